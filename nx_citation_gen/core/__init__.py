@@ -1,0 +1,1 @@
+"""What every model stands on: parameters, random numbers, kernels and limits."""

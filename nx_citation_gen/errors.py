@@ -1,0 +1,23 @@
+"""The errors that the package raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import networkx as nx
+
+
+class ParameterError(nx.NetworkXError, ValueError):
+    """A parameter, graph or file that cannot be used. The message names the cause."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import of an optional dependency into its install command."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{error.name} is missing; it comes with the '{extra}' extra: "
+            f'pip install "nx-citation-gen[{extra}]" (in a clone: pip install ".[{extra}]")',
+            name=error.name,
+        ) from error

@@ -1,0 +1,1 @@
+"""What the fits of all models share: the observed graph and the result."""

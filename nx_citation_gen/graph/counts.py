@@ -1,0 +1,67 @@
+"""Passes over all edges or nodes that need no temporary array of their size."""
+
+import numpy as np
+
+from ..core.jit import Kernel
+from ..core.parameters import Array
+from .citation_graph import CitationGraph
+
+# These steps are this much cheaper than drawing a reference, which is the unit of work.
+STEP = 0.05
+
+
+def in_degree(g: CitationGraph) -> Array:
+    counts = np.zeros(len(g), np.int32 if g.number_of_edges() < 2**31 else np.int64)
+    _count.over(0, g.number_of_edges(), g.indices, counts, work=STEP * g.number_of_edges())
+    return counts.astype(np.int64, copy=False)
+
+
+def leaving_references(g: CitationGraph) -> Array:
+    """For each node, its references into another community."""
+    leaving = np.zeros(len(g), np.int64)
+    _count_leaving.over(0, len(g), g.indptr, g.indices, g.community, leaving, work=STEP * g.number_of_edges())
+    return leaving
+
+
+def ranks_within(community: Array, count: int) -> Array:
+    """For each node, how many members of its community came before it."""
+    ranks = np.empty(len(community), np.int64)
+    _rank.over(0, len(community), community, np.zeros(count, np.int64), ranks, work=STEP * len(community))
+    return ranks
+
+
+def first_citations(g: CitationGraph) -> Array:
+    """For each edge, whether it is the first from its source to its target."""
+    first, last_citer = np.empty(g.number_of_edges(), bool), np.full(len(g), -1, np.int32)
+    _mark_first.over(0, len(g), g.indptr, g.indices, last_citer, first, work=2 * STEP * g.number_of_edges())
+    return first
+
+
+@Kernel
+def _count(start: int, stop: int, items: Array, counts: Array) -> None:
+    for index in range(start, stop):
+        counts[items[index]] += 1
+
+
+@Kernel
+def _count_leaving(start: int, stop: int, indptr: Array, indices: Array, community: Array, leaving: Array) -> None:
+    for node in range(start, stop):
+        own, count = community[node], 0
+        for edge in range(indptr[node], indptr[node + 1]):
+            count += community[indices[edge]] != own
+        leaving[node] = count
+
+
+@Kernel
+def _rank(start: int, stop: int, community: Array, sizes: Array, ranks: Array) -> None:
+    for node in range(start, stop):
+        ranks[node] = sizes[community[node]]
+        sizes[community[node]] += 1
+
+
+@Kernel
+def _mark_first(start: int, stop: int, indptr: Array, indices: Array, last_citer: Array, first: Array) -> None:
+    for node in range(start, stop):
+        for edge in range(indptr[node], indptr[node + 1]):
+            first[edge] = last_citer[indices[edge]] != node
+            last_citer[indices[edge]] = node

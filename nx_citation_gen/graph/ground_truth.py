@@ -1,0 +1,111 @@
+"""The planted communities, in the forms that detection code expects."""
+
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ..errors import ParameterError
+from .citation_graph import UNLABELLED, CitationGraph
+from .counts import leaving_references
+from .intake import as_citation_graph, is_igraph, node_labels, nodes_of, with_labels
+
+
+def partition(G: Any, community: Any = "community") -> list[set[Any]]:
+    """The communities as sets of nodes, in the order of their labels. Empty ones are left out.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        Every node must have a label.
+    community : str or mapping, default "community"
+        The node attribute that holds the labels, or the labels by node.
+
+    Examples
+    --------
+    >>> G = nx.community_price_pareto_graph(1000, 4, 5, 0.5, seed=1, mu=0.1)
+    >>> round(nx.community.modularity(G, ncg.partition(G)), 2)
+    0.65
+    """
+    if not (isinstance(G, nx.Graph | CitationGraph) or is_igraph(G)):
+        as_citation_graph(G)
+    nodes = nodes_of(G)
+    edgeless = CitationGraph(np.zeros(len(nodes) + 1, np.int64), np.empty(0, np.int32), np.zeros(len(nodes)))
+    labels = _all_labelled(with_labels(edgeless, node_labels(G, community)), community).community
+    parts: list[set[Any]] = [set() for _ in range(labels.max(initial=-1) + 1)]
+    for node, label in zip(nodes, labels.tolist(), strict=True):
+        parts[label].add(node)
+    return parts
+
+
+def mixing(G: Any, community: Any = "community", *, per_community: bool = False) -> Any:
+    """The realised mixing: the share of edges that join two communities, or 0 without edges.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        Directed or not. Every node must have a label; the sets that NetworkX's LFR stores count.
+    community : str, mapping or list of sets, default "community"
+        Where the labels are.
+    per_community : bool, default False
+        Return a dict instead: for each label, the share of its members' references that leave it.
+
+    Examples
+    --------
+    >>> round(ncg.mixing(ncg.VigorDormancy(5, 10, 7, p=4, mu=0.3).sample(2000, seed=1)), 3)
+    0.3
+    """
+    g = _all_labelled(as_citation_graph(G, community, directed=False), community)
+    leaving = leaving_references(g)
+    if not per_community:
+        return float(leaving.sum() / max(g.number_of_edges(), 1))
+    shares = np.bincount(g.community, leaving) / np.maximum(np.bincount(g.community, g.out_degree()), 1)
+    present = np.flatnonzero(np.bincount(g.community)).tolist()
+    return {index if g.labels is None else g.labels[index]: float(shares[index]) for index in present}
+
+
+def as_lfr(G: Any) -> nx.Graph:
+    """An undirected copy in the form of `nx.LFR_benchmark_graph`: ``community`` is the set of its members.
+
+    Examples
+    --------
+    >>> H = ncg.as_lfr(nx.community_price_pareto_graph(300, 3, 5, 0.5, seed=1))
+    >>> len({frozenset(H.nodes[v]["community"]) for v in H})
+    3
+    """
+    H = _copy_as(G, nx.Graph)
+    nx.set_node_attributes(H, {node: part for part in partition(H) for node in part}, "community")
+    return H
+
+
+def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
+    """A copy in the form of `nx.stochastic_block_model`, with ``block`` and ``graph["partition"]``.
+
+    Scripts for the SBM count on its nodes being numbered block by block, so the nodes are renumbered that
+    way. The attribute ``original`` holds each node's id in `G`.
+
+    Examples
+    --------
+    >>> H = ncg.as_sbm(nx.community_price_pareto_graph(5, [2, 3], 1, 0.5, seed=1))
+    >>> H.graph["partition"]
+    [{0, 1}, {2, 3, 4}]
+    """
+    source = _copy_as(G, nx.DiGraph if directed else nx.Graph)
+    block = {node: label for label, part in enumerate(partition(source)) for node in part}
+    number = {node: index for index, node in enumerate(sorted(source, key=block.__getitem__))}
+    H = type(source)()
+    H.add_nodes_from((new, {**source.nodes[old], "block": block[old], "original": old}) for old, new in number.items())
+    H.add_edges_from((number[u], number[v], data) for u, v, data in source.edges(data=True))
+    H.graph.update(source.graph, name="stochastic_block_model", partition=partition(H, "block"))
+    return H
+
+
+def _copy_as(G: Any, kind: type[nx.Graph]) -> nx.Graph:
+    return kind(G) if isinstance(G, nx.Graph) else as_citation_graph(G, directed=False).to_networkx(kind)
+
+
+def _all_labelled(g: CitationGraph, community: Any) -> CitationGraph:
+    if missing := np.count_nonzero(g.community == UNLABELLED):
+        name = repr(community) if isinstance(community, str) else "label"
+        raise ParameterError(f"every node needs a {name}; {missing:,} of {len(g):,} have none")
+    return g

@@ -1,0 +1,157 @@
+"""From users' graphs and labels to arrays."""
+
+import numbers
+import sys
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ..core.parameters import Array, refuse
+from ..errors import ParameterError
+from .citation_graph import UNLABELLED, CitationGraph
+from .counts import first_citations
+
+
+def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = True) -> CitationGraph:
+    """Arrays for a NetworkX graph, an igraph graph or a `CitationGraph`.
+
+    `community` is a node attribute, labels by node, a list of sets, or None for one community. Unless
+    `directed` is required, an undirected edge counts as a citation each way.
+    """
+    if isinstance(G, CitationGraph):
+        if isinstance(community, str) and community == "community":
+            return G
+        g = G
+    elif not (isinstance(G, nx.Graph) or is_igraph(G)):
+        refuse("the graph", "a NetworkX graph, an igraph graph or a CitationGraph", G)
+    elif directed and not G.is_directed():
+        raise ParameterError("the graph must be directed, from the citing node to the cited one; got an undirected one")
+    else:
+        g = _from_networkx(G) if isinstance(G, nx.Graph) else _from_igraph(G)
+    return with_labels(g, None if community is None else node_labels(G, community))
+
+
+def as_initial_graph(G: Any, count: int) -> CitationGraph:
+    """The graph with its communities numbered as in a model with `count` of them."""
+    g = as_citation_graph(G)
+    if g.multigraph:
+        g = replace(g, multigraph=not first_citations(g).all())
+    missing = np.count_nonzero(g.community == UNLABELLED)
+    if missing == len(g) and (count == 1 or not missing):
+        return with_labels(g, None)
+    if missing:
+        raise ParameterError(f"every node of initial_graph needs a 'community'; {missing:,} of {len(g):,} have none")
+    labels = range(g.community.max() + 1) if g.labels is None else g.labels
+    if all(isinstance(label, int) and 0 <= label < count for label in labels):
+        return replace(g, community=np.array(labels, np.int32)[g.community], labels=None)
+    if len(labels) != count:
+        rule = f"numbers from 0 to {count - 1}, or {count} names that match p in sorted order"
+        refuse("the communities of initial_graph", rule, list(labels))
+    return g
+
+
+def is_igraph(G: Any) -> bool:
+    return "igraph" in sys.modules and isinstance(G, sys.modules["igraph"].Graph)
+
+
+def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None) -> CitationGraph:
+    """An unlabelled graph. Each node's references keep their order."""
+    if (sources[1:] < sources[:-1]).any():
+        targets = targets[np.argsort(sources, kind="stable")]
+    indptr = np.concatenate([[0], np.bincount(sources, minlength=N).cumsum()])
+    g = CitationGraph(indptr, targets.astype(np.int32), np.full(N, UNLABELLED, np.int32), ids, ())
+    return replace(g, multigraph=not first_citations(g).all())
+
+
+def with_labels(g: CitationGraph, labels: Sequence[Any] | None) -> CitationGraph:
+    """The graph with these labels, one per node, numbered in sorted order. None means one community."""
+    if labels is None:
+        return replace(g, community=np.zeros(len(g), np.int32), labels=None)
+    try:
+        distinct = set(labels)
+    except TypeError:
+        refuse("community labels", "hashable, such as numbers or text", labels)
+    names = [_plain(label) for label in distinct if not _is_missing(label)]
+    names.sort(key=lambda name: (0, name, "") if isinstance(name, numbers.Real) else (1, 0, str(name)))
+    index = {name: position for position, name in enumerate(names)}
+    community = np.array([index.get(label, UNLABELLED) for label in labels], np.int32)
+    numbered = names == list(range(len(names))) and (community != UNLABELLED).all()
+    return replace(g, community=community, labels=None if numbered else tuple(names))
+
+
+def node_labels(G: Any, community: Any) -> list[Any]:
+    """One label, or None, for each node of `G`."""
+    if isinstance(community, str):
+        labels = _attribute(G, community)
+        if labels and isinstance(labels[0], Set):  # LFR labels a node with the set of its community
+            number: dict[frozenset[Any], int] = {}
+            shared = {id(members): members for members in labels if members is not None}
+            by_id = {key: number.setdefault(frozenset(members), len(number)) for key, members in shared.items()}
+            return [by_id.get(id(members)) for members in labels]
+        return labels
+    if not hasattr(community, "items"):
+        community = _labels_of_partition(community)
+    by_node = dict(community.items())
+    return [by_node.get(node) for node in nodes_of(G)]
+
+
+def nodes_of(G: Any) -> list[Any]:
+    if isinstance(G, CitationGraph):
+        return G.node_names().tolist()
+    if isinstance(G, nx.Graph):
+        return list(G)
+    return G.vs["name"] if "name" in G.vs.attributes() else list(range(G.vcount()))
+
+
+def _attribute(G: Any, name: str) -> list[Any]:
+    if isinstance(G, nx.Graph):
+        return [label for _, label in G.nodes(data=name)]
+    if isinstance(G, CitationGraph):
+        return G.node_labels() if name == "community" else [None] * len(G)
+    return G.vs[name] if name in G.vs.attributes() else [None] * G.vcount()
+
+
+def _labels_of_partition(parts: Any) -> Mapping[Any, int]:
+    groups = list(parts) if isinstance(parts, Iterable) else [parts]
+    if not all(isinstance(group, Iterable) and not isinstance(group, str) for group in groups):
+        refuse("community", "an attribute name, a mapping from node to label, or a list of sets of nodes", parts)
+    labels: dict[Any, int] = {}
+    for label, group in enumerate(groups):
+        for node in group:
+            if labels.setdefault(node, label) != label:
+                raise ParameterError(f"communities must not overlap; node {node!r} is in two of them")
+    return labels
+
+
+def _from_networkx(G: nx.Graph) -> CitationGraph:
+    nodes, rows = list(G), [row for _, row in G.adjacency()]
+    if G.is_multigraph():
+        rows = [[target for target, keys in row.items() for _ in keys] for row in rows]
+    ids, targets = _ids(nodes), chain.from_iterable(rows)
+    position = {} if ids is None else {node: index for index, node in enumerate(nodes)}
+    indices = np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32)
+    indptr = np.concatenate([[0], np.fromiter(map(len, rows), np.int64).cumsum()])
+    return CitationGraph(indptr, indices, np.zeros(len(nodes), np.int32), ids, multigraph=G.is_multigraph())
+
+
+def _from_igraph(G: Any) -> CitationGraph:
+    edges = np.fromiter(chain.from_iterable(G.get_edgelist()), np.int32).reshape(-1, 2)
+    if not G.is_directed():
+        edges = np.concatenate([edges, edges[:, ::-1]])
+    return from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G)))
+
+
+def _ids(nodes: list[Any]) -> Array | None:
+    return None if nodes == list(range(len(nodes))) else np.fromiter(nodes, object, len(nodes))
+
+
+def _plain(label: Any) -> Any:
+    return label.item() if isinstance(label, np.generic) else label
+
+
+def _is_missing(label: Any) -> bool:
+    return label is None or (isinstance(label, numbers.Real) and label != label)

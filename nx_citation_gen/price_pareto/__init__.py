@@ -1,0 +1,1 @@
+"""The Price-Pareto model with communities (arXiv 2510.13392)."""

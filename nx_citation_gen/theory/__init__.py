@@ -1,0 +1,1 @@
+"""Expected degrees and their distribution, for any model."""

@@ -1,0 +1,1 @@
+"""The vigorousness-dormancy model (arXiv 1302.0463)."""

@@ -1,0 +1,145 @@
+"""The growth process: cite the vigorous nodes, wake one dormant node, put two to sleep."""
+
+from typing import NamedTuple
+
+from ..core.jit import Kernel, helper, prefetch
+from ..core.parameters import Array
+from ..core.rounding import round_with_carry
+from ..core.stream import branch, uniform
+
+# A dormant node and its in-degree share one word, `degree << 32 | node`, to cost one memory read.
+NODE_BITS = 2**32 - 1
+PREFETCH_AHEAD = 8
+
+
+class Fields(NamedTuple):
+    """Parameters and pools; each field has a stretch of the `vigorous` and of the `dormant` arrays."""
+
+    m: Array
+    mu: Array
+    carry: Array  # of each field's redirected references
+    offset: Array  # a node's weight is 1 / (offset + slope * in-degree), which is finite for every alpha
+    slope: Array
+    first_vigorous: Array
+    vigorous: Array
+    degree: Array  # of the vigorous nodes
+    first_dormant: Array
+    dormant_count: Array
+    dormant: Array
+
+
+class Scratch(NamedTuple):
+    """Room for one step."""
+
+    picked_by: Array  # for each vigorous slot, the last node that dropped it or was redirected to it
+    nodes: Array  # the own vigorous nodes that are cited
+    weights: Array  # of the m + 2 candidates for deactivation
+
+
+@Kernel
+def grow(
+    start: int,
+    stop: int,
+    key: int,
+    fields: Fields,
+    scratch: Scratch,
+    community: Array,
+    indptr: Array,
+    indices: Array,
+) -> None:
+    for node in range(start, stop):
+        field, node_key = community[node], branch(key, node)
+        _prefetch_waking(fields, community, node, key)
+        m, first, edge = fields.m[field], fields.first_vigorous[field], indptr[node]
+        indptr[node + 1] = edge + m
+        if fields.mu[field] > 0:
+            _cite_across_fields(fields, scratch, field, node, branch(node_key, 3), indices, edge)
+        else:
+            for index in range(m):
+                indices[edge + index] = fields.vigorous[first + index]
+                fields.degree[first + index] += 1
+        _wake_and_deactivate(fields, scratch, field, node, node_key)
+
+
+@helper
+def _cite_across_fields(
+    fields: Fields, scratch: Scratch, field: int, node: int, key: int, indices: Array, edge: int
+) -> None:
+    """Swap some own vigorous nodes for those of other fields. Both subsets are uniform (Floyd's method)."""
+    m, first, picked_by = fields.m[field], fields.first_vigorous[field], scratch.picked_by
+    others = len(fields.vigorous) - m
+    leaving = min(round_with_carry(fields.mu[field] * m, fields.carry, field, key), others)
+    for index in range(leaving):
+        last = m - leaving + index
+        slot = first + int(uniform(key, 2 * index) * (last + 1))
+        picked_by[slot if picked_by[slot] != node else first + last] = node
+
+        last = others - leaving + index
+        slot = int(uniform(key, 2 * index + 1) * (last + 1))
+        slot, last = slot + m * (slot >= first), last + m * (last >= first)
+        slot = slot if picked_by[slot] != node else last
+        picked_by[slot] = node
+        indices[edge + m - 1 - index] = fields.vigorous[slot]
+        fields.degree[slot] += 1
+    kept = 0
+    for slot in range(first, first + m):
+        stays = int(picked_by[slot] != node)
+        scratch.nodes[kept] = fields.vigorous[slot]
+        fields.degree[slot] += stays
+        kept += stays
+    for index in range(kept):
+        indices[edge + index] = scratch.nodes[index]
+
+
+@helper
+def _wake_and_deactivate(fields: Fields, scratch: Scratch, field: int, node: int, key: int) -> None:
+    m, first, weights = fields.m[field], fields.first_vigorous[field], scratch.weights
+    count = fields.dormant_count[field]
+    woken_place = fields.first_dormant[field] + int(uniform(key, 0) * count)
+    woken = fields.dormant[woken_place]
+    offset, slope = fields.offset[field], fields.slope[field]
+    for index in range(m):
+        weights[index] = 1 / (offset + slope * fields.degree[first + index])
+    weights[m], weights[m + 1] = 1 / offset, 1 / (offset + slope * (woken >> 32))
+
+    one = _choose(weights, m + 2, uniform(key, 1))
+    weights[one] = 0.0
+    other = _choose(weights, m + 2, uniform(key, 2))
+    low, high = min(one, other), max(one, other)
+
+    # The newcomer and the woken node each take a deactivated node's place, unless they are that node.
+    newcomer_slot, woken_slot = (high, low) if high == m else (low, high)
+    fields.dormant[fields.first_dormant[field] + count] = _swap_in(fields, first, m, newcomer_slot, node)
+    fields.dormant[woken_place] = _swap_in(fields, first, m, woken_slot, woken)
+    fields.dormant_count[field] = count + 1
+
+
+@helper
+def _choose(weights: Array, count: int, u: float) -> int:
+    """An index in proportion to its weight, by a scan with no branch to mispredict."""
+    total = 0.0
+    for index in range(count):
+        total += weights[index]
+    point, passed, chosen = u * total, 0.0, 0
+    for index in range(count):
+        passed += weights[index]
+        chosen += passed <= point
+    return chosen
+
+
+@helper
+def _swap_in(fields: Fields, first: int, m: int, slot: int, entering: int) -> int:
+    """Put a node with its degree in a vigorous slot, and return the one that becomes dormant."""
+    if slot >= m:
+        return entering
+    leaving = fields.degree[first + slot] << 32 | fields.vigorous[first + slot]
+    fields.vigorous[first + slot], fields.degree[first + slot] = entering & NODE_BITS, entering >> 32
+    return leaving
+
+
+@helper
+def _prefetch_waking(fields: Fields, community: Array, node: int, key: int) -> None:
+    coming = min(node + PREFETCH_AHEAD, len(community) - 1)
+    field = community[coming]
+    count = fields.dormant_count[field] + PREFETCH_AHEAD // len(fields.m)
+    prefetch(fields.dormant, fields.first_dormant[field] + int(uniform(branch(key, coming), 0) * count))
