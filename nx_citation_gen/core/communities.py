@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import ParameterError
-from .jit import Kernel
+from .jit import Kernel, below
 from .parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole
-from .stream import uniform
+from .stream import branch, uniform
 
 SUM_TOLERANCE = 0.01 + 1e-12
 
@@ -103,5 +103,5 @@ def _draw(start: int, stop: int, key: int, cumulative: Array, guide: Array, comm
 @Kernel
 def _shuffle(start: int, stop: int, key: int, items: Array) -> None:
     for index in range(start, stop):
-        other = int(uniform(key, index) * (index + 1))
+        other = below(branch(key, index), index + 1)
         items[index], items[other] = items[other], items[index]

@@ -21,7 +21,7 @@ _registered: set[Callable[..., Any]] = set()
 def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call, without the GIL, and cache on disk where a folder is writable."""
     for helper in set(jit.helpers) - _registered:
-        register_jitable(forceinline=True, **OPTIONS)(helper)
+        register_jitable(forceinline=jit.helpers[helper], **OPTIONS)(helper)
         _registered.add(helper)
     # numba watches only the kernel's own file, so the name of its cache carries the others' age.
     function.__qualname__ = f"{function.__name__}_{_stamp(function)}"
@@ -39,7 +39,19 @@ def _stamp(function: Callable[..., Any]) -> int:
 
 overload(jit.unsigned)(lambda value: lambda value: numba.uint64(value))
 overload(jit.signed)(lambda value: lambda value: numba.int64(value))
+overload(jit.below)(lambda key, count: lambda key, count: _below(key, count))
 overload(jit.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))
+
+
+@intrinsic
+def _below(_: Any, key: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide, word = ir.IntType(128), ir.IntType(64)
+        doubled = builder.shl(arguments[0], word(1))
+        product = builder.mul(builder.zext(doubled, wide), builder.zext(arguments[1], wide))
+        return builder.trunc(builder.lshr(product, wide(64)), word)
+
+    return types.int64(types.int64, types.int64), emit
 
 
 @intrinsic

@@ -17,24 +17,35 @@ INTERPRETED_WORK = 150_000
 # A compiled call ignores Ctrl-C, so none gets more work than this.
 CHUNK_WORK = 1 << 18
 
-helpers: list[Callable[..., Any]] = []
+helpers: dict[Callable[..., Any], bool] = {}  # and whether each is inlined
 _compiling = Lock()
 
 
 def helper(function: Function) -> Function:
     """Mark a function that kernels call. It is inlined into them when they are compiled."""
-    helpers.append(function)
+    helpers[function] = True
+    return function
+
+
+def rare_helper(function: Function) -> Function:
+    """Mark a function that kernels seldom call. It is not inlined, which keeps their loops tight."""
+    helpers[function] = False
     return function
 
 
 def unsigned(value: int) -> int:
-    """Compiled, the value as uint64. Python's integers need no cast."""
+    """Compiled, the value as uint64; as an index it skips the check for negatives."""
     return value
 
 
 def signed(value: int) -> int:
     """Compiled, the value as int64."""
     return value
+
+
+def below(key: int, count: int) -> int:
+    """Scale a key of 63 random bits to a uniform integer below `count`."""
+    return key * count >> 63
 
 
 def prefetch(array: Any, index: int) -> None:

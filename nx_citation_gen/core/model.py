@@ -25,7 +25,7 @@ from .stream import branch, key_from
 
 if TYPE_CHECKING:
     from ..theory.distribution import DegreeDistribution
-    from ..theory.prediction import Prediction
+    from ..theory.prediction import Prediction, Scenario
     from .atomic import PathLike
 
 JSON_FORMAT = 1
@@ -214,12 +214,16 @@ class Model(ABC):
         """The CSR arrays for nodes of known communities."""
 
     @abstractmethod
-    def _recurrence(self, sizes: Array) -> Prediction | None:
-        """A fast prediction for simple graphs, or None where it is not accurate enough."""
+    def _recurrence(self, scenario: Scenario) -> Prediction | None:
+        """A fast prediction, or None where it is not accurate enough."""
 
     @abstractmethod
-    def _published(self, sizes: Array) -> Prediction:
+    def _published(self, scenario: Scenario) -> Prediction:
         """The paper's prediction."""
+
+    def _interchangeable(self, initial: CitationGraph) -> Array:
+        """A class for each initial node, such that those of one class expect the same degree."""
+        return np.arange(len(initial))
 
     # The machinery.
 
@@ -239,7 +243,7 @@ class Model(ABC):
     def _predict(
         self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any
     ) -> Prediction:
-        from ..theory.prediction import predict
+        from ..theory.choice import predict
 
         N = whole("N", N)
         self._check_community(community)

@@ -1,4 +1,4 @@
-"""Passes over all edges or nodes that need no temporary array of their size."""
+"""Statistics of a graph's arrays. Passes over the edges need no temporary array of their size."""
 
 import numpy as np
 
@@ -28,6 +28,21 @@ def ranks_within(community: Array, count: int) -> Array:
     ranks = np.empty(len(community), np.int64)
     _rank.over(0, len(community), community, np.zeros(count, np.int64), ranks, work=STEP * len(community))
     return ranks
+
+
+def sorted_within(community: Array, degree: Array) -> tuple[Array, Array]:
+    """Both arrays, by community and then by falling degree."""
+    keys = np.sort(community.astype(np.int64) << 32 | (2**32 - 1 - degree))
+    return (keys >> 32).astype(np.int32), 2**32 - 1 - (keys & (2**32 - 1))
+
+
+def gini_by_community(community: Array, degree: Array, count: int) -> Array:
+    """The Gini index of each community's degrees, with denominator n - 1; 0 where it has no meaning."""
+    community, degree = sorted_within(community, degree)
+    sizes, totals = np.bincount(community, minlength=count), np.bincount(community, degree, count)
+    below = np.bincount(community, degree * ranks_within(community, count), count)
+    scale = (sizes - 1) * totals
+    return np.divide(scale - 2 * below, scale, out=np.zeros(count), where=scale > 0)
 
 
 def first_citations(g: CitationGraph) -> Array:

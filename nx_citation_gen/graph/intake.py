@@ -36,21 +36,23 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
 
 
 def as_initial_graph(G: Any, count: int) -> CitationGraph:
+    g = numbered_for_model(as_citation_graph(G), count, "initial_graph")
+    return replace(g, multigraph=g.multigraph and not first_citations(g).all(), initial_nodes=len(g))
+
+
+def numbered_for_model(g: CitationGraph, count: int, name: str) -> CitationGraph:
     """The graph with its communities numbered as in a model with `count` of them."""
-    g = as_citation_graph(G)
-    if g.multigraph:
-        g = replace(g, multigraph=not first_citations(g).all())
     missing = np.count_nonzero(g.community == UNLABELLED)
     if missing == len(g) and (count == 1 or not missing):
         return with_labels(g, None)
     if missing:
-        raise ParameterError(f"every node of initial_graph needs a 'community'; {missing:,} of {len(g):,} have none")
+        raise ParameterError(f"every node of {name} needs a 'community'; {missing:,} of {len(g):,} have none")
     labels = range(g.community.max() + 1) if g.labels is None else g.labels
     if all(isinstance(label, int) and 0 <= label < count for label in labels):
         return replace(g, community=np.array(labels, np.int32)[g.community], labels=None)
     if len(labels) != count:
         rule = f"numbers from 0 to {count - 1}, or {count} names that match p in sorted order"
-        refuse("the communities of initial_graph", rule, list(labels))
+        refuse(f"the communities of {name}", rule, list(labels))
     return g
 
 

@@ -1,29 +1,12 @@
-"""The growth process: each node in turn splits its reference list and cites."""
+"""The growth process: each node in turn cites older ones, then joins its community's pools."""
 
-from typing import NamedTuple
-
-from ..core.jit import Kernel, helper, prefetch
+from ..core.jit import Kernel, helper, unsigned
 from ..core.parameters import Array
-from ..core.rounding import round_with_carry
-from ..core.stream import branch, uniform, unit
-from .pools import SIZE, Pools, append, prefetch_draw
-from .targets import Cited, mark_cited, pick_from_pool, pick_older
-
-# Below this many nodes everything is in the cache already.
-PREFETCH_FROM = 30_000
-PREFETCH_AHEAD = 4
-PREFETCH_MOST = 64
-
-
-class Rules(NamedTuple):
-    rho: Array
-    mu: Array  # empty for the paper's mixing
-    carry: Array  # of each community's leaving references
-    q: float
-    simple: bool
-    given: int  # this many nodes come with their references
-    majority: int  # a community so large that its members draw from a list of `outsiders`, or -1
-    outsiders: Array
+from ..core.stream import branch
+from .census import Census
+from .plan import Plan, Rules, plan_batch
+from .pools import Pools, admit, append, try_draw
+from .redraw import Cited, has_cited, redraw_roaming, redraw_within
 
 
 @Kernel
@@ -36,105 +19,97 @@ def grow(
     indptr: Array,
     indices: Array,
     pools: Pools,
+    census: Census,
+    plan: Plan,
     cited: Cited,
+    ageing: tuple[()] | tuple[int],
 ) -> bool:
     """Add the nodes from `start` to `stop`. False if the pools run out of room.
 
     On entry `indptr[node + 1]` is the length of list that the node wants; on exit, where its list ends.
     """
-    ageing, mixed = rules.q < 1, len(rules.mu) > 0
-    for node in range(start, stop):
-        own, edge, wanted = community[node], indptr[node], indptr[node + 1]
-        if PREFETCH_FROM < node < len(community) - PREFETCH_AHEAD:
-            _prefetch_targets(node + PREFETCH_AHEAD, key, rules, community, indptr, pools)
-        node_key = branch(key, node)
-        members = pools.table[2 * own, SIZE]
-        length, accidental, roaming = wanted, 0, 0
-        if node >= rules.given:
-            length, accidental, roaming = _split(rules, own, wanted, members, node - members, node_key)
-        avoid = own if mixed else -1
-        listed = node - members if own == rules.majority else 0
-
-        for reference in range(length):
-            draw = branch(node_key, reference)
-            target, home = -1, own
-            if node < rules.given:
-                target = indices[edge]
-                home = community[target]
-            elif reference < roaming:
-                # A uniform node is in each community in proportion to its size.
-                target = pick_older(cited, node, community, avoid, rules.outsiders, listed, draw)
-                home = community[target]
-                if ageing or reference >= accidental:
-                    target, draw = -1, branch(draw, 0)
-            elif members == 0:
-                break
-
-            pool, by_age = 2 * home + (reference >= accidental), ageing
-            if rules.simple and reference >= roaming and length - reference >= members:
-                pool, by_age = 2 * home, False  # all who are left get cited, so their weights do not matter
-            while target < 0:
-                target = pick_from_pool(cited, node, pools, pool, by_age, draw)
-                pool, by_age, draw = 2 * home, False, branch(draw, 2)  # none eligible is cited yet: uniform
-
-            if rules.simple and node >= rules.given:
-                mark_cited(cited, node, target)
-                members -= home == own
-            indices[edge] = target
-            edge += 1
-            if not append(pools, 2 * home + 1, target, ageing):
-                return False
-
-        indptr[node + 1] = edge
-        if ageing:
-            pools.next_weight[2 * own] /= rules.q
-            pools.next_weight[2 * own + 1] /= rules.q
-        append(pools, 2 * own, node, ageing)
+    by_age = len(ageing) > 0  # part of the type, so the kernel is compiled for each case
+    first = start
+    while first < stop:
+        last = plan_batch(plan, first, stop, key, rules, community, indptr[1:], pools, census, by_age)
+        for node in range(first, last):
+            row, own, edge = node - first, community[node], indptr[node]
+            low, end = plan.start[row], plan.start[row + 1]
+            # Accidental citations count before the preferential draws, which matters only if they may repeat.
+            high = end if rules.simple else plan.preferential[row]
+            while low < end:
+                _draw(plan, row, low, high, pools, by_age)
+                found = _settle(plan, row, low, high, node, own, rules, community, pools, census, cited, by_age)
+                for reference in range(low, found):
+                    target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
+                    edge += 1
+                    if not append(pools, pools.count + plan.home[unsigned(reference)], target, by_age):
+                        return False
+                low, high = high, end
+            indptr[node + 1] = edge
+            admit(pools, own, node, by_age)
+        first = last
     return True
 
 
 @helper
-def _split(rules: Rules, own: int, wanted: int, members: int, others: int, key: int) -> tuple[int, int, int]:
-    """The list's length, and how many of its first references are accidental and choose a community."""
-    u = uniform(key, -2)
-    if len(rules.mu) == 0:
-        accidental = _round((1 - rules.rho[own]) * wanted, u)
-        preferential = wanted - accidental
-        if rules.simple or members + others == 0:
-            accidental = min(accidental, members + others)
-        return accidental + preferential, accidental, accidental
-
-    # Too few targets on either side shorten the whole list, which keeps the mixing.
-    mu, length = rules.mu[own], wanted
-    if (rules.simple or members == 0) and (1 - mu) * length > members + 1e-9:
-        length = int(members / (1 - mu) + 1e-9)
-    if (rules.simple or others == 0) and mu * length > others + 1e-9 * others:
-        length = int(others / mu + 1e-9)
-    leaving = round_with_carry(mu * length, rules.carry, own, key)
-    # Round the accidental share in step with the leaving one, so that accidental references leave first.
-    fraction = mu * length - int(mu * length)
-    u = 1 - fraction * (1 - u) if leaving > mu * length else (1 - fraction) * u
-    if rules.simple:
-        leaving = min(leaving, others)
-    return length, _round((1 - rules.rho[own]) * length, u), leaving
+def _draw(plan: Plan, row: int, low: int, high: int, pools: Pools, by_age: bool) -> None:
+    """One try for each reference. No try waits for another, so the processor overlaps them."""
+    preferential = plan.preferential[row]
+    for reference in range(low, high):
+        home, key, target = plan.home[unsigned(reference)], plan.key[unsigned(reference)], -1
+        if home >= 0:
+            pool = unsigned(home + pools.count * (reference >= preferential))
+            era = pools.ageing.era[pool] if by_age else 0
+            target = try_draw(pools, pool, era, pools.size[pool], pools.span[pool], by_age, key)
+        plan.target[unsigned(reference)] = target
 
 
 @helper
-def _round(amount: float, u: float) -> int:
-    """Round up if the uniform `u` is in the top part of [0, 1) that the fraction covers."""
-    whole = int(amount)
-    return whole + (u > 1 - (amount - whole))
+def _settle(
+    plan: Plan,
+    row: int,
+    low: int,
+    high: int,
+    node: int,
+    own: int,
+    rules: Rules,
+    community: Array,
+    pools: Pools,
+    census: Census,
+    cited: Cited,
+    by_age: bool,
+) -> int:
+    """Replace the failed and repeated draws. Returns where the list ends: early if the community runs out."""
+    uncited_members = pools.size[own]
+    for reference in range(low, high):
+        home, target = plan.home[unsigned(reference)], plan.target[unsigned(reference)]
+        if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
+            key, offset = branch(plan.key[reference], -1), pools.count * (reference >= plan.preferential[row])
+            if reference < plan.staying[row]:
+                home = -1 if target >= 0 and offset == 0 and not by_age else home
+                avoid = own if len(rules.mu) else pools.count
+                target = redraw_roaming(cited, node, pools, census, home, avoid, offset, key)
+            elif uncited_members == 0:
+                return reference
+            else:
+                cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
+                pool = own if cites_all else offset + own
+                target = redraw_within(cited, node, pools, pool, by_age and not cites_all, key)
+            has_cited(cited, node, target, rules.simple)
+            home = plan.home[reference] = community[target]
+            plan.target[reference] = target
+        uncited_members -= rules.simple and home == own
+    return high
 
 
-@helper
-def _prefetch_targets(node: int, key: int, rules: Rules, community: Array, indptr: Array, pools: Pools) -> None:
-    """Start the memory reads that a coming node will most likely need. This never changes the graph."""
-    own, wanted, node_key = community[node], indptr[node + 1], branch(key, node)
-    accidental = (1 - rules.rho[own]) * wanted
-    roaming = rules.mu[own] * wanted if len(rules.mu) else accidental
-    for reference in range(min(wanted, PREFETCH_MOST)):
-        u = unit(branch(node_key, reference))
-        if reference < roaming:
-            prefetch(community, int(u * node))
-        if reference + 1 > roaming:
-            prefetch_draw(pools, 2 * own + (reference + 0.5 > accidental), u)
+@Kernel
+def replay(start: int, stop: int, community: Array, indptr: Array, indices: Array, pools: Pools) -> bool:
+    """Put nodes whose references are given into the pools. False if the pools run out of room."""
+    by_age = pools.ageing.q < 1
+    for node in range(start, stop):
+        for edge in range(indptr[node], indptr[node + 1]):
+            if not append(pools, pools.count + community[indices[edge]], indices[edge], by_age):
+                return False
+        admit(pools, community[node], node, by_age)
+    return True

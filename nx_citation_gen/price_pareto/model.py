@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from .lengths import check_variance, length_laws
 
 if TYPE_CHECKING:
     from ..fitting.result import Fit
-    from ..theory.prediction import Prediction
+    from ..theory.prediction import Prediction, Scenario
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: 0 < q <= 1)
 MAX_M = 1e9
@@ -130,7 +130,7 @@ class PricePareto(Model):
         initial = as_initial_graph(initial_graph, len(self.communities))
         if initial.number_of_nodes() > N:
             refuse("N", f"at least {initial.number_of_nodes()}, the size of initial_graph", N)
-        return replace(initial, initial_nodes=initial.number_of_nodes())
+        return initial
 
     def _size(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> tuple[float, float]:
         if initial.multigraph and not multigraph:
@@ -142,19 +142,19 @@ class PricePareto(Model):
         if not multigraph:  # node t cites at most t others
             m = np.minimum(m, N) * (1 - np.minimum(m, N) / (2 * N))
         edges = initial.number_of_edges() + sizes @ m * (1 - initial.number_of_nodes() / N)
-        return edges, (4 * edges + 52 * N) * (self.q < 1)
+        return edges, 4 * (edges + N) * (self.q < 1) + 80 * N * min(1, 16 * (1 - self.q))
 
     def _grow(
         self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool
     ) -> tuple[Array, Array]:
         return grow_edges(self, community, sizes, key, initial, not multigraph)
 
-    def _recurrence(self, sizes: Array) -> Prediction | None:
+    def _recurrence(self, scenario: Scenario) -> Prediction | None:
         from .theory import recurrence
 
-        return recurrence(self, sizes)
+        return recurrence(self, scenario)
 
-    def _published(self, sizes: Array) -> Prediction:
-        from .theory import Published
+    def _published(self, scenario: Scenario) -> Prediction:
+        from .published import Published
 
-        return Published(self, sizes)
+        return Published(self, scenario)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.jit import Kernel, helper, prefetch
+from ..core.jit import Kernel, below, helper, prefetch
 from ..core.parameters import Array
 from ..core.rounding import round_with_carry
 from ..core.stream import branch, uniform
@@ -71,11 +71,11 @@ def _cite_across_fields(
     leaving = min(round_with_carry(fields.mu[field] * m, fields.carry, field, key), others)
     for index in range(leaving):
         last = m - leaving + index
-        slot = first + int(uniform(key, 2 * index) * (last + 1))
+        slot = first + below(branch(key, 2 * index), last + 1)
         picked_by[slot if picked_by[slot] != node else first + last] = node
 
         last = others - leaving + index
-        slot = int(uniform(key, 2 * index + 1) * (last + 1))
+        slot = below(branch(key, 2 * index + 1), last + 1)
         slot, last = slot + m * (slot >= first), last + m * (last >= first)
         slot = slot if picked_by[slot] != node else last
         picked_by[slot] = node
@@ -95,7 +95,7 @@ def _cite_across_fields(
 def _wake_and_deactivate(fields: Fields, scratch: Scratch, field: int, node: int, key: int) -> None:
     m, first, weights = fields.m[field], fields.first_vigorous[field], scratch.weights
     count = fields.dormant_count[field]
-    woken_place = fields.first_dormant[field] + int(uniform(key, 0) * count)
+    woken_place = fields.first_dormant[field] + below(branch(key, 0), count)
     woken = fields.dormant[woken_place]
     offset, slope = fields.offset[field], fields.slope[field]
     for index in range(m):
@@ -142,4 +142,4 @@ def _prefetch_waking(fields: Fields, community: Array, node: int, key: int) -> N
     coming = min(node + PREFETCH_AHEAD, len(community) - 1)
     field = community[coming]
     count = fields.dormant_count[field] + PREFETCH_AHEAD // len(fields.m)
-    prefetch(fields.dormant, fields.first_dormant[field] + int(uniform(branch(key, coming), 0) * count))
+    prefetch(fields.dormant, fields.first_dormant[field] + below(branch(branch(key, coming), 0), count))

@@ -17,7 +17,7 @@ from .growth import grow_edges
 
 if TYPE_CHECKING:
     from ..fitting.result import Fit
-    from ..theory.prediction import Prediction
+    from ..theory.prediction import Prediction, Scenario
 
 
 @dataclass(frozen=True)
@@ -111,12 +111,16 @@ class VigorDormancy(Model):
     ) -> tuple[Array, Array]:
         return grow_edges(self, community, sizes, key)
 
-    def _recurrence(self, sizes: Array) -> Prediction | None:
+    def _interchangeable(self, initial: CitationGraph) -> Array:
+        position = np.arange(len(initial)) - np.searchsorted(initial.community, initial.community)
+        return 2 * initial.community + (position >= self.each("m")[initial.community])
+
+    def _recurrence(self, scenario: Scenario) -> Prediction | None:
         from .theory import recurrence
 
-        return recurrence(self, sizes)
+        return recurrence(self, scenario)
 
-    def _published(self, sizes: Array) -> Prediction:
-        from .theory import Published
+    def _published(self, scenario: Scenario) -> Prediction:
+        from .published import Published
 
-        return Published(self, sizes)
+        return Published(self, scenario)

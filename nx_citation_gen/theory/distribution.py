@@ -1,0 +1,37 @@
+"""A tabulated law on the whole numbers, as a SciPy distribution."""
+
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from ..core.parameters import Array
+
+
+class DegreeDistribution(stats.rv_discrete):
+    """The law with the given P(K >= k), for k = 0, 1, ...
+
+    SciPy's own tabulated distribution needs memory in proportion to the support times the arguments.
+    """
+
+    def __new__(cls, *_: Any) -> "DegreeDistribution":
+        return super().__new__(cls)
+
+    def __init__(self, survival: Array) -> None:
+        self._at_least = np.append(np.trim_zeros(survival, "b"), 0.0)
+        super().__init__(a=0, b=len(self._at_least) - 2, name="in_degree")
+
+    def _sf(self, k: Array) -> Array:
+        return self._at_least[k.astype(int) + 1]
+
+    def _cdf(self, k: Array) -> Array:
+        return 1 - self._sf(k)
+
+    def _pmf(self, k: Array) -> Array:
+        return self._sf(k - 1) - self._sf(k)
+
+    def _ppf(self, probability: Array) -> Array:
+        return np.searchsorted(1 - self._at_least[1:], probability)
+
+    def _munp(self, order: int) -> float:
+        return -np.diff(self._at_least) @ np.arange(len(self._at_least) - 1.0) ** order

@@ -1,0 +1,56 @@
+"""Expected degrees for the nodes of one generated graph."""
+
+from typing import Any
+
+import networkx as nx
+
+from ..core.model import Model
+from ..core.parameters import Array
+from ..errors import ParameterError
+from ..graph.citation_graph import CitationGraph
+from ..graph.intake import as_citation_graph, numbered_for_model
+from .choice import finite
+from .prediction import Scenario
+
+
+def expected_degree_sequence(G: Any) -> Array:
+    """The expected in-degree of each node of a generated graph, given every node's community.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        As generated, or as read back from a format that keeps its model and the order of its nodes.
+
+    Returns
+    -------
+    ndarray
+        One value per node, in the graph's order.
+
+    Raises
+    ------
+    ParameterError
+        If the graph does not say which model generated it.
+
+    Examples
+    --------
+    >>> G = nx.community_price_pareto_graph(1000, 3, 5, 0.5, seed=1)
+    >>> round(float(ncg.expected_degree_sequence(G).sum()) / G.number_of_edges(), 2)
+    1.0
+    """
+    g = as_citation_graph(G, directed=False)
+    model, given = g.model, g.initial_nodes
+    if not isinstance(G, CitationGraph):
+        attributes = G.graph if isinstance(G, nx.Graph) else {name: G[name] for name in G.attributes()}
+        model = Model.from_json(attributes["model"]) if "model" in attributes else None
+        given = int(attributes.get("initial_nodes", 0))
+    if model is None:
+        raise ParameterError("the graph does not hold the model that generated it; for a real graph, fit one first")
+    g = numbered_for_model(g, len(model.communities), "the graph")
+    initial = model._initial(len(g), None)
+    if given:
+        as_citation_graph(G)  # refuses an undirected graph, whose initial citations have lost their direction
+        edges = g.indices[: g.indptr[given]]
+        initial = CitationGraph(g.indptr[: given + 1], edges, g.community[:given], initial_nodes=given)
+    if (initial.community != g.community[: len(initial)]).any() or (initial.indices >= given).any():
+        raise ParameterError("the graph's nodes are no longer in their order of arrival")
+    return finite(Scenario(model, len(g), initial, g.multigraph, g.community)).by_arrival(None)

@@ -1,0 +1,40 @@
+"""Predict a large graph of one field from the master equation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.parameters import Array
+from ..theory.prediction import FromSurvival, Scenario, survival_on_grid
+from .master_equation import MasterEquation
+
+if TYPE_CHECKING:
+    from .model import VigorDormancy
+
+
+def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
+    """The equation ignores how the vigorous nodes sway each other, which a small m or alpha makes matter."""
+    return alpha >= m + 2 and newcomers >= 20 * m
+
+
+def recurrence(model: "VigorDormancy", scenario: Scenario) -> "OneField | None":
+    m, m0, alpha = (model.each(name)[0].item() for name in ("m", "m0", "alpha"))
+    if len(model.communities) > 1 or not is_accurate(scenario.N - m0, m, alpha):
+        return None
+    return OneField(scenario, m, m0, alpha)
+
+
+class OneField(FromSurvival):
+    def __init__(self, scenario: Scenario, m: int, m0: int, alpha: float) -> None:
+        super().__init__(scenario)
+        self.m, self.m0, self.equation = m, m0, MasterEquation(scenario.N, m, m0, alpha)
+
+    def by_arrival(self, community: int | None) -> Array:
+        vigorous, dormant, newcomer = self.equation.expected_degrees()
+        times = self.m0 + self.equation.steps.times
+        sequence = np.interp(np.arange(self.scenario.N, dtype=float), (times[:-1] + times[1:] - 1) / 2, newcomer)
+        sequence[: self.m], sequence[self.m : self.m0] = vigorous, dormant
+        return self.scenario.capped(sequence)
+
+    def survival(self, community: int | None) -> Array:
+        return survival_on_grid(self.equation.grid, self.equation.mass)
