@@ -1,5 +1,7 @@
 """How far the default theory is from the mean of fresh graphs, as shares of the documented bounds."""
 
+from itertools import pairwise
+
 import networkx as nx
 import numpy as np
 
@@ -43,11 +45,17 @@ def misses(model, N, runs, multigraph=False, initial_graph=None):
             if order == "arrival" and not multigraph and initial_graph is None:
                 assert (sequence <= N - 1 - np.arange(n)).all()
             edges = sorted({min(edge, n) for edge in (0, 1, 10, 50, max(50, n // 10), max(50, n // 2), n)})
-            for low, high in zip(edges, edges[1:], strict=False):
+            for low, high in pairwise(edges):
                 parts = [k[low:high] for k in observed if len(k) > low]
                 predicted = np.mean([sequence[low : low + len(part)].mean() for part in parts])
                 name, bound = ("head", 0.2) if low < 50 else ("later", later_bound)
-                record(f"{order} {name}", predicted, [part.mean() for part in parts], bound, floor=1 if order == "rank" else 0.01)
+                record(
+                    f"{order} {name}",
+                    predicted,
+                    [part.mean() for part in parts],
+                    bound,
+                    floor=1 if order == "rank" else 0.01,
+                )
         ginis = [gini(k) for k in degrees if len(k)]
         record("gini", model.gini(N, community, **options), ginis, 0.01, relative=False)
         if N >= 100_000:

@@ -79,7 +79,9 @@ def price_pareto(choose, N, p, m, rho, mu=None, q=1, out_variance=None, simple=T
                 if index >= accidental or q < 1:
                     home = choose({c: community[:node].count(c) for c in {community[v] for v in eligible}})
                     eligible = [v for v in eligible if community[v] == home]
-                weights = {v: luck[v] if index < accidental else fame[v] + cited[:accidental].count(v) for v in eligible}
+                weights = {
+                    v: luck[v] if index < accidental else fame[v] + cited[:accidental].count(v) for v in eligible
+                }
                 cited.append(choose(weights if any(weights.values()) else dict.fromkeys(eligible, 1)))
         for target in cited:
             fame[target] += 1

@@ -167,7 +167,18 @@ def test_hard_cases_work_for_a_thousand_seeds(parameters):
 
 @pytest.mark.parametrize(
     ("m", "variance"),
-    [(1.973, None), (0.3, 0.21), (0.3, 0.25), (10, 0.1), (10.5, 0.3), (10, 7), (10, 10), (2, 40), (900, 1), (900, 2000)],
+    [
+        (1.973, None),
+        (0.3, 0.21),
+        (0.3, 0.25),
+        (10, 0.1),
+        (10.5, 0.3),
+        (10, 7),
+        (10, 10),
+        (2, 40),
+        (900, 1),
+        (900, 2000),
+    ],
 )
 def test_list_lengths_have_the_requested_mean_and_variance(m, variance):
     lengths = ncg.PricePareto(1, m, 0, out_variance=variance).sample(int(4e6 / (m + 10)), 1, multigraph=True)

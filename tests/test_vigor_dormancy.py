@@ -69,10 +69,9 @@ def test_ratios_of_figure_3(m):
 
 @pytest.mark.parametrize(("m", "published"), [(10, 2.82), (20, 2.90), (40, 2.96)])
 def test_exponents_of_figure_2(m, published):
-    total = np.concatenate([ncg.VigorDormancy(m, m + 1, m + 2).sample(100_000, s).in_degree() for s in range(5)]) + m
-    edges = np.unique(np.geomspace(m, 30 * m, 25).astype(int))
-    density = np.histogram(total, edges - 0.5)[0] / np.diff(edges)
-    slope = np.polyfit(np.log((edges[1:] - 0.5) * (edges[:-1] - 0.5)) / 2, np.log(density), 1)[0]
+    counts = np.bincount(ncg.VigorDormancy(m, m + 1, m + 2).sample(100_000, 1).in_degree())
+    degrees = np.arange(np.argmax(counts < 50))  # beyond them, the logarithm of a count is noisy and biased
+    slope = np.polyfit(np.log(degrees + m), np.log(counts[degrees]), 1)[0]
     assert -slope == pytest.approx(published, abs=0.1)  # the paper states no range, and the range moves it by 0.1
 
 

@@ -14,7 +14,8 @@ from numba.extending import intrinsic, overload, register_jitable
 from . import jit
 
 # Kernels allocate nothing, so they can go without reference counts, which would dominate their inner loops.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
+_intrinsic: Any = intrinsic
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -37,13 +38,7 @@ def _stamp(function: Callable[..., Any]) -> int:
     return zlib.crc32(str(sorted(file.stat().st_mtime for file in files)).encode())
 
 
-overload(jit.unsigned)(lambda value: lambda value: numba.uint64(value))
-overload(jit.signed)(lambda value: lambda value: numba.int64(value))
-overload(jit.below)(lambda key, count: lambda key, count: _below(key, count))
-overload(jit.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))
-
-
-@intrinsic
+@_intrinsic
 def _below(_: Any, key: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         wide, word = ir.IntType(128), ir.IntType(64)
@@ -54,7 +49,7 @@ def _below(_: Any, key: Any, count: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
-@intrinsic
+@_intrinsic
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
@@ -66,3 +61,9 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, types.int64), emit
+
+
+overload(jit.unsigned)(lambda value: lambda value: numba.uint64(value))
+overload(jit.signed)(lambda value: lambda value: numba.int64(value))
+overload(jit.below)(lambda key, count: lambda key, count: _below(key, count))
+overload(jit.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))

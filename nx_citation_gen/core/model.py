@@ -7,13 +7,12 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
-
-import nx_citation_gen
 
 from ..errors import ParameterError
 from ..graph import export
@@ -40,9 +39,7 @@ class Model(ABC):
         @property
         def communities(self) -> Communities: ...
 
-    def sample(
-        self, N: int, seed: Any = None, *, initial_graph: Any = None, multigraph: bool = False
-    ) -> CitationGraph:
+    def sample(self, N: int, seed: Any = None, *, initial_graph: Any = None, multigraph: bool = False) -> CitationGraph:
         """Grow a graph of `N` nodes, as arrays.
 
         Parameters
@@ -102,7 +99,7 @@ class Model(ABC):
             As given to the generator.
         """
         one_of("order", order, ("arrival", "rank"))
-        prediction = self._predict(N, community, method, initial_graph, create_using)
+        prediction = self._predict(N, community, method, initial_graph, create_using, order == "rank")
         return prediction.by_arrival(community) if order == "arrival" else prediction.by_rank(community)
 
     def degree_distribution(
@@ -162,9 +159,9 @@ class Model(ABC):
             refuse("a saved model", "JSON with 'format', 'model' and 'parameters'", text)
         if version != JSON_FORMAT:
             refuse("the model's format", f"{JSON_FORMAT} (a later one needs a newer nx-citation-gen)", version)
-        kind = getattr(nx_citation_gen, str(name), None)
-        if not (isinstance(kind, type) and issubclass(kind, cls)):
-            refuse("the saved model", f"a {cls.__name__}", name)
+        kind = {kind.__name__: kind for kind in model_classes().values()}.get(str(name))
+        if kind is None or not issubclass(kind, cls):
+            refuse("the saved model", f"a known {cls.__name__}", name)
         try:
             return kind(**{key: _replace(value, "inf", math.inf) for key, value in parameters.items()})
         except TypeError:
@@ -241,14 +238,14 @@ class Model(ABC):
         return initial.grown(indptr, indices, community, self, multigraph)
 
     def _predict(
-        self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any
+        self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any, ranked: bool = False
     ) -> Prediction:
         from ..theory.choice import predict
 
         N = whole("N", N)
         self._check_community(community)
         one_of("method", method, ("finite", "paper"))
-        return predict(self, N, method, initial_graph, export.allows_repeats(create_using))
+        return predict(self, N, method, initial_graph, export.allows_repeats(create_using), ranked)
 
     def _check_community(self, community: int | None) -> None:
         if community is not None:
@@ -265,6 +262,15 @@ class Model(ABC):
         # Strict JSON has no infinity.
         parameters = {name: _replace(value, math.inf, "inf") for name, value in self.parameters.items()}
         return json.dumps({"format": JSON_FORMAT, "model": type(self).__name__, "parameters": parameters})
+
+
+def model_classes() -> dict[str, type[Model]]:
+    """Every model, by the name of its folder: any folder of the package with a `model.py` is one."""
+    root = Path(__file__).parents[1]
+    for file in root.glob("*/model.py"):
+        import_module(f"{root.name}.{file.parent.name}.model")
+    ours = (kind for kind in Model.__subclasses__() if kind.__module__.startswith(f"{root.name}."))
+    return dict(sorted((kind.__module__.split(".")[1].replace("_", "-"), kind) for kind in ours))
 
 
 def load_model(path: PathLike) -> Model:

@@ -11,9 +11,7 @@ from .parameters import MAX_COMMUNITIES, number, refuse, up_to, whole
 from .stream import key_from
 
 
-def power_law_sizes(
-    N: int, exponent: float, min_size: int, max_size: int | None = None, seed: Any = None
-) -> list[int]:
+def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None = None, seed: Any = None) -> list[int]:
     """Draw community sizes from a power law, so that they sum to `N`. Pass them as `p`.
 
     Sizes are drawn until they reach `N`. What they miss it by is then shared out within the bounds, so

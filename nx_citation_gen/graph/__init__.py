@@ -1,1 +1,1 @@
-"""The array form of a graph, its conversions, its ground truth and its files."""
+"""The array form of a graph, its conversions and its ground truth."""

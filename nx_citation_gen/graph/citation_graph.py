@@ -69,6 +69,14 @@ class CitationGraph:
     def __len__(self) -> int:
         return len(self.community)
 
+    @property
+    def known_simple(self) -> bool:
+        """Whether the way it was made rules out cycles, loops and repeats.
+
+        :meta private:
+        """
+        return self.model is not None and not self.multigraph and not self.initial_nodes
+
     def number_of_nodes(self) -> int:
         """The number of nodes."""
         return len(self.community)
@@ -128,7 +136,7 @@ class CitationGraph:
             Where a table format puts its list of nodes and communities. By default ``g.tsv`` gets
             ``g.labels.tsv`` beside it, and ``network.dat`` gets ``community.dat``.
         """
-        from .writing import write_graph
+        from ..files.writing import write_graph
 
         write_graph(self, path, labels)
 

@@ -18,9 +18,28 @@ def in_degree(g: CitationGraph) -> Array:
 
 def leaving_references(g: CitationGraph) -> Array:
     """For each node, its references into another community."""
-    leaving = np.zeros(len(g), np.int64)
-    _count_leaving.over(0, len(g), g.indptr, g.indices, g.community, leaving, work=STEP * g.number_of_edges())
-    return leaving
+    return sum_over_leaving(g, np.ones(len(g), np.float32))
+
+
+def sum_over_leaving(g: CitationGraph, values: Array) -> Array:
+    """For each node, the sum of `values` over the nodes that it cites in other communities."""
+    sums = np.zeros(len(g))
+    arrays = g.indptr, g.indices, g.community, values.astype(np.float32, copy=False), sums
+    _sum_leaving.over(0, len(g), *arrays, work=STEP * g.number_of_edges())
+    return sums
+
+
+def ks_by_community(one: tuple[Array, Array], other: tuple[Array, Array], count: int) -> Array:
+    """The Kolmogorov-Smirnov distance between two samples of (community, degree), in each community."""
+    samples = [np.sort(community.astype(np.int64) << 32 | degree) for community, degree in (one, other)]
+    points = np.union1d(*(keys[np.diff(keys, prepend=-1) > 0] for keys in samples))
+    owner, cdfs = points >> 32, []
+    for keys in samples:
+        bounds = np.searchsorted(keys, np.arange(count + 1) << 32)
+        cdfs.append((np.searchsorted(keys, points, "right") - bounds[owner]) / np.maximum(np.diff(bounds), 1)[owner])
+    distance = np.zeros(count)
+    np.maximum.at(distance, owner, abs(cdfs[0] - cdfs[1]))
+    return distance
 
 
 def ranks_within(community: Array, count: int) -> Array:
@@ -59,12 +78,14 @@ def _count(start: int, stop: int, items: Array, counts: Array) -> None:
 
 
 @Kernel
-def _count_leaving(start: int, stop: int, indptr: Array, indices: Array, community: Array, leaving: Array) -> None:
+def _sum_leaving(
+    start: int, stop: int, indptr: Array, indices: Array, community: Array, values: Array, sums: Array
+) -> None:
     for node in range(start, stop):
-        own, count = community[node], 0
+        own, total = community[node], 0.0
         for edge in range(indptr[node], indptr[node + 1]):
-            count += community[indices[edge]] != own
-        leaving[node] = count
+            total += values[indices[edge]] * (community[indices[edge]] != own)
+        sums[node] = total
 
 
 @Kernel

@@ -107,12 +107,22 @@ def copy_attributes(source: Any, G: nx.Graph) -> None:
         G.add_edges_from(edge for edge in source.edges(data=True) if edge[2])
 
 
-def to_igraph(g: CitationGraph) -> igraph.Graph:
+def bare_igraph(g: CitationGraph, directed: bool) -> igraph.Graph:
+    """Only the edges. Undirected, those between the same two nodes become one."""
     import igraph
 
     memory.require("an igraph graph", len(g), g.number_of_edges())
     # igraph reads an iterator of pairs several times faster than a NumPy array.
-    graph = igraph.Graph(len(g), zip(g.sources().data, g.indices.data, strict=True), True, graph_attributes(g))
+    graph = igraph.Graph(len(g), zip(g.sources().data, g.indices.data, strict=True), directed)
+    if not directed and not g.known_simple:
+        graph.simplify(loops=False)
+    return graph
+
+
+def to_igraph(g: CitationGraph) -> igraph.Graph:
+    graph = bare_igraph(g, directed=True)
+    for name, value in graph_attributes(g).items():
+        graph[name] = value
     graph.vs["community"] = g.node_labels()
     if g.ids is not None:
         graph.vs["name"] = g.ids.tolist()

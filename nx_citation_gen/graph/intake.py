@@ -69,6 +69,13 @@ def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None)
     return replace(g, multigraph=not first_citations(g).all())
 
 
+def without_edges(g: CitationGraph, dropped: Array) -> CitationGraph:
+    if not dropped.any():
+        return g
+    before = np.searchsorted(np.flatnonzero(dropped), g.indptr)
+    return replace(g, indptr=g.indptr - before, indices=g.indices[~dropped])
+
+
 def with_labels(g: CitationGraph, labels: Sequence[Any] | None) -> CitationGraph:
     """The graph with these labels, one per node, numbered in sorted order. None means one community."""
     if labels is None:

@@ -31,8 +31,7 @@ def grow_edges(
     # An urn that outgrows its room moves to the spare room. Should that run out, start again with as much
     # as any graph can use. The graph does not depend on the layout.
     for spare_per_edge in (0.5, 4.1):
-        indptr = np.zeros(N + 1, np.int64)
-        draw_lengths.over(given, N, branch(key, 0), model._length_laws, community, indptr[1:], work=N / 4)
+        indptr = wanted_lengths(model, community, key, given)
         new_edges, longest = _most_edges(indptr[1:], given, simple)
         edges = initial.number_of_edges() + new_edges
         indices = np.empty(edges, np.int32)
@@ -44,11 +43,19 @@ def grow_edges(
             continue
         in_play = edges * min(1, count / max((1 - model.q) * N, 1))
         rules = Rules(model.each("rho"), mu, np.full(len(mu), np.nan), simple, in_play > PREFETCH_FROM)
-        state = make_census(count), make_plan(pools.size[:count].copy(), longest), make_cited(longest, 2 * count)
+        state = (make_census(count), make_plan(pools.size[:count].copy(), longest), make_cited(longest, 2 * count))
         ageing = (0,) * (model.q < 1)
         if grow.over(given, N, branch(key, 1), rules, *graph, pools, *state, ageing, work=new_edges + N + count):
             break
     return indptr, indices[: indptr[-1]]
+
+
+def wanted_lengths(model: "PricePareto", community: Array, key: int, given: int = 0) -> Array:
+    """After a leading 0, the number of references that each node sets out to make."""
+    lengths = np.zeros(len(community) + 1, np.int64)
+    arrays = model._length_laws, community, lengths[1:]
+    draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) / 4)
+    return lengths
 
 
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:

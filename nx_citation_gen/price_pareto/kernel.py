@@ -43,7 +43,7 @@ def grow(
                 for reference in range(low, found):
                     target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
                     edge += 1
-                    if not append(pools, pools.count + plan.home[unsigned(reference)], target, by_age):
+                    if not append(pools, pools.k + plan.home[unsigned(reference)], target, by_age):
                         return False
                 low, high = high, end
             indptr[node + 1] = edge
@@ -59,7 +59,7 @@ def _draw(plan: Plan, row: int, low: int, high: int, pools: Pools, by_age: bool)
     for reference in range(low, high):
         home, key, target = plan.home[unsigned(reference)], plan.key[unsigned(reference)], -1
         if home >= 0:
-            pool = unsigned(home + pools.count * (reference >= preferential))
+            pool = unsigned(home + pools.k * (reference >= preferential))
             era = pools.ageing.era[pool] if by_age else 0
             target = try_draw(pools, pool, era, pools.size[pool], pools.span[pool], by_age, key)
         plan.target[unsigned(reference)] = target
@@ -85,10 +85,10 @@ def _settle(
     for reference in range(low, high):
         home, target = plan.home[unsigned(reference)], plan.target[unsigned(reference)]
         if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
-            key, offset = branch(plan.key[reference], -1), pools.count * (reference >= plan.preferential[row])
+            key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             if reference < plan.staying[row]:
                 home = -1 if target >= 0 and offset == 0 and not by_age else home
-                avoid = own if len(rules.mu) else pools.count
+                avoid = own if len(rules.mu) else pools.k
                 target = redraw_roaming(cited, node, pools, census, home, avoid, offset, key)
             elif uncited_members == 0:
                 return reference
@@ -109,7 +109,7 @@ def replay(start: int, stop: int, community: Array, indptr: Array, indices: Arra
     by_age = pools.ageing.q < 1
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
-            if not append(pools, pools.count + community[indices[edge]], indices[edge], by_age):
+            if not append(pools, pools.k + community[indices[edge]], indices[edge], by_age):
                 return False
         admit(pools, community[node], node, by_age)
     return True

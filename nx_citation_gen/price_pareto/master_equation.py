@@ -42,7 +42,8 @@ def solve(grid: Array, mass: Array, sizes: Array, start: float, a: Array, source
     a, sizes, mass = a[:, None], sizes[:, None], mass.copy()
     per_degree = np.append(1 / np.diff(grid), 0)
     tries = [source.at_once[:, None].copy() for source in sources]
-    progress, jumps, step = [start], [], RESOLUTION
+    progress, step = [start], RESOLUTION
+    jumps: list[Array] = []
     while progress[-1] < 1:
         # Taking half of the step's accidental citations first makes the step accurate to second order.
         weight = grid + a * (step / 2)
@@ -54,7 +55,7 @@ def solve(grid: Array, mass: Array, sizes: Array, start: float, a: Array, source
         members = sizes * progress[-1]
         fastest = ((rate * members + a) * per_degree).max(initial=1e-9, where=mass > 1e-6)
         left = 1 / progress[-1] - 1  # the last steps shrink, as they shape the lowest degrees
-        step = min(max(min(1 / fastest, RESOLUTION, left / 4), RESOLUTION / 16), left + 1e-12)
+        step = min(max(min(1 / fastest, RESOLUTION, left / 12), RESOLUTION / 16), left + 1e-12)
 
         arrivals = members * step
         mass[:, :1] += arrivals / 2

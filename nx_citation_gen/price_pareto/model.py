@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -40,12 +40,12 @@ class PricePareto(Model):
     0.2
     """
 
-    p: PerCommunity
-    m: PerCommunity
-    rho: PerCommunity
-    mu: PerCommunity | None = None
-    q: float = 1.0
-    out_variance: PerCommunity | None = None
+    p: PerCommunity = field(metadata={"help": "Number of communities, their probabilities, or exact sizes."})
+    m: PerCommunity = field(metadata={"help": "References per node."})
+    rho: PerCommunity = field(metadata={"help": "Preferential share of the references."})
+    mu: PerCommunity | None = field(default=None, metadata={"help": "Share of references that leave a community."})
+    q: float = field(default=1.0, metadata={"help": "Ageing factor per arrival, in (0, 1]."})
+    out_variance: PerCommunity | None = field(default=None, metadata={"help": "Variance of the references per node."})
 
     def __post_init__(self) -> None:
         communities = Communities(self.p)

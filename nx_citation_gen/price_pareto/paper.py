@@ -186,7 +186,7 @@ def _distinct(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[Array, Array, A
     return np.bincount(law, weight[kept]), laws.real, laws.imag
 
 
-def _integral_of_square(function: Callable[[float], float], low: float, high: float) -> float:
+def _integral_of_square(function: Callable[[float], Any], low: float, high: float) -> float:
     """Over the positive numbers, for a function that falls from at most 1 on scales from `low` to `high`."""
     step = 0.2  # the trapezoid rule in log x converges geometrically; this step is exact to rounding
     points = np.exp(np.arange(np.log(low) - 40, np.log(high) + 40, step))

@@ -62,18 +62,18 @@ def plan_batch(
         own, node_key = community[node], branch(key, node)
         members = plan.arrived[own]
         length, accidental, roaming = _split(rules, own, wanted[node], members, node - members, node_key)
-        roaming *= pools.count > 1
+        roaming *= pools.k > 1
         row = node - start
         plan.preferential[row], plan.staying[row] = planned + accidental, planned + roaming
         plan.start[row + 1] = planned + length
-        avoid = own if len(rules.mu) else pools.count
+        avoid = own if len(rules.mu) else pools.k
         for reference in range(length):
             draw = branch(node_key, reference)
             home = try_community(census, plan.arrived, avoid, draw) if reference < roaming else own
             plan.home[unsigned(planned)], plan.key[unsigned(planned)] = home, draw
             planned += 1
             if rules.prefetching and home >= 0:
-                prefetch_draw(pools, home + pools.count * (reference >= accidental), by_age, draw)
+                prefetch_draw(pools, home + pools.k * (reference >= accidental), by_age, draw)
         plan.arrived[own] = members + 1
         node += 1
     return node

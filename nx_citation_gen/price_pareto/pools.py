@@ -17,7 +17,7 @@ SPAN_BITS = 8  # one draw in about 2 ** 8 falls between a pool's size and its sp
 
 
 class Pools(NamedTuple):
-    count: int  # of communities
+    k: int
     entries: Array
     spare: Array  # its one item is where the unused part of `entries` begins
     # For each pool:
@@ -82,7 +82,7 @@ def admit(pools: Pools, community: int, node: int, by_age: bool) -> None:
     """A node arrives, and all that its community held before ages by one step."""
     if by_age:
         pools.ageing.next_weight[community] /= pools.ageing.q
-        pools.ageing.next_weight[pools.count + community] /= pools.ageing.q
+        pools.ageing.next_weight[pools.k + community] /= pools.ageing.q
     append(pools, community, node, by_age)
 
 

@@ -51,7 +51,7 @@ def redraw_within(cited: Cited, citer: int, pools: Pools, pool: int, by_age: boo
     for attempt in range(2):
         if target < 0:
             target = _from_pool(cited, citer, pools, pool, by_age, branch(key, attempt))
-            pool, by_age = pool % pools.count, False
+            pool, by_age = pool % pools.k, False
     return target
 
 
@@ -118,7 +118,7 @@ def _from_pool(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, 
 def _scan_communities(cited: Cited, citer: int, pools: Pools, avoid: int, is_uniform: bool, key: int) -> int:
     """A community with a member not yet cited: in proportion to such members if uniform, else to size."""
     chosen, total = -1, 0
-    for community in range(pools.count):
+    for community in range(pools.k):
         base, size, weight = pools.base[community], pools.size[community], 0
         for slot in range(size if community != avoid else 0):
             weight += not has_cited(cited, citer, pools.entries[base + slot], False)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .model import PricePareto
 
 # Beyond this nu, a few hubs decide each graph's fate, and their average no longer describes it.
-HIGHEST_NU = 0.96
+HIGHEST_NU, HIGHEST_NU_BY_RANK = 0.96, 0.85
 # The first nodes are simulated until each community has this many members, plus a few longest lists.
 MEMBERS_AT_HANDOVER = 80
 KINDS_AT_ONCE = 32
@@ -30,7 +30,8 @@ def recurrence(model: "PricePareto", scenario: Scenario) -> "Extrapolated | None
     members = MEMBERS_AT_HANDOVER + 3 * longest[present].max()
     handover = int(members * scenario.N / scenario.sizes[present].min())
     a, b = model.citation_rates
-    if 4 * handover > scenario.N or paper.nu(a, b)[present].max() > HIGHEST_NU or not a[present].all():
+    highest_nu = HIGHEST_NU_BY_RANK if scenario.ranked else HIGHEST_NU
+    if 4 * handover > scenario.N or paper.nu(a, b)[present].max() > highest_nu or not a[present].all():
         return None
     return Extrapolated(model, scenario, handover)
 
@@ -55,7 +56,7 @@ class Extrapolated(FromSurvival):
         # Share each degree between its two neighbours on the grid, which keeps the mean.
         place = np.interp(np.arange(degree.max() + 1), self.grid, np.arange(len(self.grid)))[degree]
         lower = np.minimum(place.astype(int), len(self.grid) - 2)
-        cell, upper_share, cells = kind * len(self.grid) + lower, place - lower, len(examples) * len(self.grid)
+        cell, upper_share, cells = (kind * len(self.grid) + lower, place - lower, len(examples) * len(self.grid))
         mass = np.bincount(cell.ravel(), 1 - upper_share.ravel(), cells)
         mass += np.bincount(cell.ravel() + 1, upper_share.ravel(), cells)
         mass = mass.reshape(len(examples), -1)
@@ -111,7 +112,11 @@ class Extrapolated(FromSurvival):
 
 def _sources(model: "PricePareto", communities: Array, multigraph: bool) -> list[Citers]:
     """Who cites these communities preferentially: their members, by length of list, and outsiders."""
-    b, m, p = model.citation_rates[1][communities], model.each("m")[communities], model.communities.shares[communities]
+    b, m, p = (
+        model.citation_rates[1][communities],
+        model.each("m")[communities],
+        model.communities.shares[communities],
+    )
     if multigraph:
         return [Citers(b, np.ones(len(b)))]
     own = np.minimum(m * np.minimum(model.each("rho"), 1 - model.leaving_share)[communities], b)

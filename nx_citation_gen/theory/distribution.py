@@ -34,4 +34,4 @@ class DegreeDistribution(stats.rv_discrete):
         return np.searchsorted(1 - self._at_least[1:], probability)
 
     def _munp(self, order: int) -> float:
-        return -np.diff(self._at_least) @ np.arange(len(self._at_least) - 1.0) ** order
+        return float(-np.diff(self._at_least) @ np.arange(len(self._at_least) - 1.0) ** order)

@@ -32,6 +32,7 @@ class Scenario:
     initial: CitationGraph
     multigraph: bool
     labels: Array | None = None
+    ranked: bool = False  # the question is about the largest degrees, which fewer recurrences get right
 
     @cached_property
     def sizes(self) -> Array:
@@ -66,8 +67,10 @@ class Scenario:
             if self.labels is None:
                 community, sizes = communities.assign(nodes, branch(key, 0), self.initial.community)
             else:
-                community, sizes = self.labels[:nodes], np.bincount(self.labels[:nodes], minlength=len(communities))
-            yield CitationGraph(*model._grow(community, sizes, branch(key, 1), self.initial, self.multigraph), community)
+                community, sizes = (self.labels[:nodes], np.bincount(self.labels[:nodes], minlength=len(communities)))
+            yield CitationGraph(
+                *model._grow(community, sizes, branch(key, 1), self.initial, self.multigraph), community
+            )
 
     def capped(self, sequence: Array) -> Array:
         """A sequence by arrival, kept from passing the number of later nodes through rounding or smoothing."""

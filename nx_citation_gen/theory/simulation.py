@@ -134,7 +134,8 @@ class Simulated(FromSurvival):
     def _average_laws(self, whole: bool) -> tuple[Array, Array, Array]:
         """How often each `kind << 32 | degree` came up, and each kind's mean Gini index."""
         lengths, kind = self._groups(whole)
-        keys, counts, gini = np.empty(0, np.int64), np.empty(0), _Means(lengths.shape)
+        keys, gini = np.empty(0, np.int64), _Means(lengths.shape)
+        counts: Array = np.empty(0)
         nodes_per_run = (np.bincount(kind) * lengths)[lengths > 0].min(initial=NODES_FOR_A_DISTRIBUTION)
         fewest = max(8, min(NODES_FOR_A_DISTRIBUTION // nodes_per_run, 2000))
         for community, degree in self._degrees(whole):

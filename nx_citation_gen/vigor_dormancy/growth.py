@@ -18,7 +18,7 @@ def grow_edges(model: "VigorDormancy", community: Array, sizes: Array, key: int)
     """CSR arrays for nodes of known fields, starting with each field's `m0` initial nodes."""
     N, m, m0 = len(community), model.each("m"), model.each("m0")
     indptr = np.zeros(N + 1, np.int64)
-    if N <= m0.sum():
+    if m0.sum() >= N:
         return indptr, np.empty(0, np.int32)
     indices = np.empty(m @ (sizes - m0), np.int32)
     alpha = np.maximum(model.each("alpha"), SMALLEST_ALPHA)

@@ -38,14 +38,7 @@ class Scratch(NamedTuple):
 
 @Kernel
 def grow(
-    start: int,
-    stop: int,
-    key: int,
-    fields: Fields,
-    scratch: Scratch,
-    community: Array,
-    indptr: Array,
-    indices: Array,
+    start: int, stop: int, key: int, fields: Fields, scratch: Scratch, community: Array, indptr: Array, indices: Array
 ) -> None:
     for node in range(start, stop):
         field, node_key = community[node], branch(key, node)

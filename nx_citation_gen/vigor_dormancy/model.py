@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,8 +33,8 @@ class VigorDormancy(Model):
     """
 
     m: PerCommunity
-    m0: PerCommunity
-    alpha: PerCommunity
+    m0: PerCommunity = field(metadata={"help": "Initial nodes per field, above m."})
+    alpha: PerCommunity = field(metadata={"help": "Offset in the deactivation weight; inf is allowed."})
     p: PerCommunity | None = None
     mu: PerCommunity = 0.0
 
@@ -50,13 +50,13 @@ class VigorDormancy(Model):
             mu=per_community("mu", self.mu, count, SHARE),
         )
         m, m0, mu = self.each("m"), self.each("m0"), self.each("mu")
-        for field in np.flatnonzero(m0 <= m)[:1]:
-            refuse("m0", f"greater than m = {m[field]}, so that a dormant node can wake", m0[field])
+        for index in np.flatnonzero(m0 <= m)[:1]:
+            refuse("m0", f"greater than m = {m[index]}, so that a dormant node can wake", m0[index])
         communities.check_mixing(self.mu)
         others = m.sum() - m
-        for field in np.flatnonzero(mu * m > others + 1e-9)[:1]:
-            rule = f"at most {others[field] / m[field]:.10g} for field {field}, "
-            refuse("mu", rule + f"as the other fields have {others[field]} vigorous nodes", mu[field])
+        for index in np.flatnonzero(mu * m > others + 1e-9)[:1]:
+            rule = f"at most {others[index] / m[index]:.10g} for field {index}, "
+            refuse("mu", rule + f"as the other fields have {others[index]} vigorous nodes", mu[index])
 
     @classmethod
     def fit(cls, G: Any, method: str = "likelihood", *, seed: Any = 0) -> Fit:

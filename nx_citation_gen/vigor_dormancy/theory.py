@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 
 def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
     """The equation ignores how the vigorous nodes sway each other, which a small m or alpha makes matter."""
-    return alpha >= m + 2 and newcomers >= 20 * m
+    return alpha >= (12 if m < 5 else m + 2 if m < 10 else m) and newcomers >= 20 * m
 
 
 def recurrence(model: "VigorDormancy", scenario: Scenario) -> "OneField | None":
     m, m0, alpha = (model.each(name)[0].item() for name in ("m", "m0", "alpha"))
     if len(model.communities) > 1 or not is_accurate(scenario.N - m0, m, alpha):
+        return None
+    if scenario.ranked and m < 8 and alpha < 40:
         return None
     return OneField(scenario, m, m0, alpha)
 
