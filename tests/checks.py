@@ -1,9 +1,14 @@
 """Statistical assertions. With fixed seeds they are repeatable; a right sampler fails one in about 10,000."""
 
+import math
 from collections import Counter
+from unittest import mock
 
 import numpy as np
+from reference import outcome_of
 from scipy import stats
+
+from nx_citation_gen.core.jit import Kernel
 
 FALSE_ALARM = 1e-4
 
@@ -39,6 +44,16 @@ def assert_simple_and_acyclic(g):
     assert (g.indices >= 0).all()
     assert (g.indices < sources).all()
     assert np.diff(np.sort(sources * len(g) + g.indices)).all()
+
+
+def sample_both_ways(model, N, seed, **options):
+    """Interpreted, which checks every index and division, and compiled. They must agree."""
+    graphs = []
+    for allowance in (math.inf, -1):
+        with mock.patch.object(Kernel, "allowance", allowance):
+            graphs.append(model.sample(N, seed, **options))
+    assert outcome_of(graphs[0]) == outcome_of(graphs[1])
+    return graphs[0]
 
 
 def summary(outcome):

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -5,6 +8,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+os.environ["MPLBACKEND"] = "Agg"
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +18,16 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"the real networks are not in {folder}")
     return folder
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run a new interpreter in an empty folder, with warnings as errors."""
+
+    def run(*arguments, check=True, **environment):
+        command = [sys.executable, "-W", "error", *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    return run

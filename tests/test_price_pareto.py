@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
-from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, summary
+from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, sample_both_ways, summary
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -106,7 +106,9 @@ def test_multigraph_with_ageing_follows_the_recurrence_for_counts():
 )
 def test_any_valid_parameters_give_a_simple_acyclic_graph(N, weights, m, rho, mu, q, spread, seed):
     mu = mu if np.count_nonzero(weights) > 1 else None
-    g = ncg.PricePareto(np.divide(weights, sum(weights)), m, rho, mu, q, spread if m else None).sample(N, seed)
+    model = ncg.PricePareto(np.divide(weights, sum(weights)), m, rho, mu, q, spread if m else None)
+    sample_both_ways(model, N // 4, seed, multigraph=True)
+    g = sample_both_ways(model, N, seed)
     assert_simple_and_acyclic(g)
     assert len(g) == N
     assert np.take(weights, g.community).all()

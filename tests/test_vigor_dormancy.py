@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 import reference
-from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, summary
+from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, sample_both_ways, summary
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -49,7 +49,7 @@ def test_agrees_with_the_naive_simulator(options):
 )
 def test_any_valid_parameters_give_exactly_m_references_each(steps, m, dormant, alpha, fields, mu, seed):
     initial = fields * (m + dormant)
-    g = ncg.VigorDormancy(m, m + dormant, alpha, fields, mu * (fields > 1)).sample(initial + steps, seed)
+    g = sample_both_ways(ncg.VigorDormancy(m, m + dormant, alpha, fields, mu * (fields > 1)), initial + steps, seed)
     assert_simple_and_acyclic(g)
     assert g.out_degree().tolist() == [0] * initial + [m] * steps
 

@@ -88,6 +88,6 @@ def _as_python(argument: Any) -> Any:
     """Memory views yield Python numbers, which are faster than NumPy's scalars and cannot overflow."""
     if isinstance(argument, np.ndarray):
         return argument.data
-    if isinstance(argument, tuple):
+    if hasattr(argument, "_fields"):
         return type(argument)(*map(_as_python, argument))
     return argument

@@ -77,6 +77,8 @@ def sweep(
         from .trial import MEASURES, Trial, run_trial
     from tqdm import tqdm
 
+    if n_jobs is not None and not whole("n_jobs", n_jobs, -(10**4), 10**4):
+        refuse("n_jobs", "a number of workers, or -1 for one per core", n_jobs)
     timeout = number("timeout", timeout, POSITIVE)
     seeds = _listed("seeds", seeds) if isinstance(seeds, Iterable) else range(whole("seeds", seeds, 1, 10**6))
     seeds = [whole("each seed", seed, 0, 2**63 - 1) for seed in seeds]

@@ -55,7 +55,7 @@ class Table:
         cells = [self._cell(position) for position in positions]
         first = self._cell(0)
         # A header shows that the file is a table, in which a leading '#' is part of an id.
-        is_comment = "false" if self.header else f"coalesce(left({first}, 2) IN ('#', '%', '# ', '% '), false)"
+        is_comment = "false" if self.header and not self.by_spaces else f"coalesce(left({first}, 2) IN ('#', '%', '# ', '% '), false)"
         odd = f"len(cells) != {self.width}" if self.by_spaces else "false"
         query = self.rows.project(
             ", ".join([*(f"{cell} AS v{i}" for i, cell in enumerate(cells)), f"{is_comment} AS comment, {odd} AS odd"])

@@ -1,0 +1,154 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from agreement import misses
+
+import nx_citation_gen as ncg
+from nx_citation_gen import PricePareto, VigorDormancy
+from nx_citation_gen.theory import choice
+
+THIRDS = [0.2, 0.3, 0.5]
+SAMPLE = [
+    (PricePareto(THIRDS, [5, 10, 8], [0.3, 0.6, 0.8]), 100_000, {}),
+    (PricePareto(2, 40, [0.3, 0.75]), 10_000, {}),
+    (PricePareto(2, 10, [0.9, 0.95]), 10_000, {}),
+    (PricePareto(2, 10, 0.8), 10_000, {"multigraph": True}),
+    (PricePareto(3, 6, 0.8, mu=0.5, out_variance=40), 20_000, {}),
+    (PricePareto(3, 5, 0.6, q=0.98), 3000, {}),
+    (PricePareto(2, 4.5, 1), 500, {}),
+    (PricePareto(100, 10, 0.5), 1000, {}),
+    (PricePareto(1, 50, 0.5), 30, {}),
+    (PricePareto(2, 4, 0.7), 1000, {"initial_graph": PricePareto(2, 8, 0.2).graph(80, 1)}),
+    (VigorDormancy(13, 631, 13), 100_000, {}),
+    (VigorDormancy(5, 6, math.inf), 3000, {}),
+    (VigorDormancy(5, 20, 0.5), 1000, {}),
+    (VigorDormancy([3, 6], [10, 7], [4, 20], p=[0.3, 0.7], mu=0.3), 2000, {}),
+]
+GRID = [
+    *(
+        (PricePareto(p, m, rho), N, {})
+        for p, N in [(1, 2000), (THIRDS, 100_000)]
+        for m in (0.5, 2, 10, 40)
+        for rho in (0, 0.5, 0.85, 0.95)
+    ),
+    *((PricePareto(p, m, rho), 3000, {}) for p in (1, 20) for m in (1, 10) for rho in (0.99, 1)),
+    *((PricePareto(5, 10, rho, mu=mu), 100_000, {}) for rho in (0.2, 0.9) for mu in (0, 0.4, 0.9)),
+    *(
+        (PricePareto(3, m, rho, out_variance=v), 100_000, {})
+        for m, v in [(10, 3), (10, 100), (3, 300)]
+        for rho in (0.5, 0.9)
+    ),
+    *((PricePareto(3, 10, rho, mu=0.3, q=q), 5000, {}) for rho in (0.3, 0.9) for q in (0.5, 0.99, 0.9999)),
+    *((PricePareto(THIRDS, m, 0.9), 100_000, {"multigraph": True}) for m in (2, 40)),
+    (PricePareto(4, 5, 0.5, q=0.999), 100_000, {}),
+    (PricePareto(10_000, 5, 0.5), 100_000, {}),
+    (PricePareto(ncg.power_law_sizes(5000, 1, 10, 500, 1), 10, 0.5, mu=0.3), 5000, {}),
+    *(
+        (VigorDormancy(m, m0, alpha), N, {})
+        for N in (1000, 100_000)
+        for m, m0, alpha in [
+            (1, 2, 12),
+            (1, 2, 40),
+            (2, 300, 12),
+            (4, 5, 12),
+            (5, 6, 7),
+            (8, 9, 10),
+            (10, 11, 10),
+            (40, 41, 40),
+            (10, 20, math.inf),
+        ]
+    ),
+    *((VigorDormancy(m, m + 5, alpha), 5000, {}) for m in (1, 5, 20) for alpha in (0.01, 0.5, 2)),
+    (VigorDormancy(5, 10, 2), 100_000, {}),
+    (VigorDormancy(10, 12, 12, p=8, mu=0.3), 100_000, {}),
+]
+
+
+@pytest.mark.parametrize(
+    ("model", "N", "options"),
+    [*SAMPLE, *(pytest.param(*case, marks=pytest.mark.slow) for case in GRID)],
+    ids=lambda value: str(list(value) if isinstance(value, dict) else value)[:90],
+)
+def test_default_agrees_with_generated_graphs(model, N, options, request):
+    edges = 3e8 if request.node.get_closest_marker("slow") else 3e7
+    found = misses(model, N, int(min(edges / (N * (np.mean(model.m) + 10)), 3000)), **options)
+    assert max(found.values()) <= 1, found
+
+
+@pytest.mark.parametrize(
+    ("model", "options"),
+    [
+        (PricePareto(3, 5, [0.2, 0.5, 0.8]), {}),
+        (PricePareto([0.02, 0.98], 5, 0.5), {}),
+        (PricePareto(2, 5, 0.7), {"create_using": nx.MultiDiGraph}),
+        (VigorDormancy([3, 6], 8, 10, p=2), {}),
+    ],
+    ids=str,
+)
+def test_sequence_of_a_graph_is_right_for_each_community(model, options):
+    G = model.graph(4000, 1, **options)
+    expected, labels = ncg.expected_degree_sequence(G), np.array([c for _, c in G.nodes(data="community")])
+    initial = model._initial(4000, None)
+    grown = (
+        model._grow(labels.astype(np.int32), np.bincount(labels), key, initial, G.is_multigraph()) for key in range(600)
+    )
+    mean = np.mean([np.bincount(indices, minlength=4000) for _, indices in grown], axis=0)
+    for community in range(labels.max() + 1):
+        for ranks, bound in [(slice(1), 0.2), (slice(1, 10), 0.2), (slice(10, 50), 0.2), (slice(50, None), 0.06)]:
+            nodes = np.flatnonzero(labels == community)[ranks]
+            assert expected[nodes].mean() == pytest.approx(mean[nodes].mean(), rel=bound)
+
+
+def test_sequence_of_a_continued_graph():
+    initial = nx.DiGraph([("a", "b"), ("b", "a"), ("c", "a")])
+    G = nx.price_pareto_graph(4, 1, 1, 1, initial_graph=initial)
+    assert ncg.expected_degree_sequence(G) == pytest.approx([2 + 2 / 3, 1 + 1 / 3, 0, 0], rel=0.2)
+    with pytest.raises(ncg.ParameterError, match="does not hold the model"):
+        ncg.expected_degree_sequence(initial)
+
+
+@pytest.mark.parametrize("model", [PricePareto(3, 4, 0.5), PricePareto(3, 4, 0.5, q=0.9), VigorDormancy(10, 12, 12)])
+def test_answers_are_repeatable_and_consistent(model):
+    first = model.expected_degree_sequence(3000)
+    model.expected_degree_sequence(3000)[:] = 0
+    assert np.array_equal(first, model.expected_degree_sequence(3000))
+    choice._remembered.cache_clear()
+    assert np.array_equal(first, model.expected_degree_sequence(3000))
+    assert (np.diff(model.expected_degree_sequence(3000, order="rank")) <= 0).all()
+    law, k = model.degree_distribution(3000), np.arange(-1, 3000)
+    assert law.mean() == pytest.approx(first.mean(), rel=0.01)
+    assert law.pmf(k).cumsum() == pytest.approx(law.cdf(k))
+    assert law.cdf(k) + law.sf(k) == pytest.approx(1)
+    assert law.cdf(law.ppf(0.9) - 1) < 0.9 <= law.cdf(law.ppf(0.9))
+    assert law.cdf(2.5) == law.cdf(2)
+
+
+@pytest.mark.parametrize("method", ["finite", "paper"])
+@pytest.mark.parametrize("model", [PricePareto([1, 0], 3, 0.5), PricePareto([1, 0], 0, 0)])
+@pytest.mark.parametrize("N", [0, 1, 2, 2000])
+def test_degenerate_questions_have_finite_answers(N, model, method):
+    for community, length in [(None, N), (0, N), (1, 0)]:
+        for order in ("arrival", "rank"):
+            sequence = model.expected_degree_sequence(N, community, order, method)
+            assert len(sequence) == length
+            assert np.isfinite(sequence).all()
+        assert 0 <= model.gini(N, community, method) <= 1
+        assert model.degree_distribution(N, community, method).mean() >= 0
+
+
+def test_expected_mixing():
+    model = PricePareto([0.25, 0.75], [4, 8], [0.5, 0.2])
+    assert model.expected_mixing(community=0) == 0.5 * 0.75
+    assert model.expected_mixing() == pytest.approx(ncg.mixing(model.sample(200_000, 1)), abs=4 * 0.5 / 1.4e6**0.5)
+    tiny = PricePareto(200, 10, 0.8)
+    realised = np.mean([ncg.mixing(tiny.sample(1000, seed)) for seed in range(20)])
+    assert tiny.expected_mixing(1000) == pytest.approx(realised, abs=0.004)
+    assert realised > tiny.expected_mixing() + 0.1
+
+
+@pytest.mark.parametrize("arguments", [{"community": 2}, {"community": -1}, {"order": "size"}, {"method": "exact"}])
+def test_bad_questions(arguments):
+    with pytest.raises(ncg.ParameterError, match=f"{next(iter(arguments))} must be"):
+        nx.community_price_pareto_expected_degree_sequence(100, 2, 3, 0.5, **arguments)
