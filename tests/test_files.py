@@ -127,6 +127,8 @@ def test_bad_destinations(tmp_path, g, name, cause):
         "# Directed graph\n# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n1\t3\n3\t2\n",
         "% asym unweighted\n% 3 3 3\n1 2 1 99\n1 3 1 99\n3 2 1 99\n",
         "source target\n 1  2\n1   3 \n\n# the rest\n3 2\n",
+        "id1,id2\n1,2\n   \n1,3\n3,2\n",
+        "% Smith, Jones, and others; 2001\n1 2\n1 3\n3 2\n",
         "1\t2 \n1\t3 \n3\t2 \n",
     ],
 )
@@ -137,6 +139,7 @@ def test_edge_tables_as_people_save_them(read, text):
 def test_ids_stay_as_written(read):
     g = read('citing,cited\n007,7\n"Smith, 2001",10.1000/a#b\nNA,1.0\n')
     assert contents(g)[2] == [("007", "7"), ("Smith, 2001", "10.1000/a#b"), ("NA", "1.0")]
+    assert contents(read("smith\t2\n1\t2\n"))[2] == [("smith", "2"), ("1", "2")]
     assert contents(read("-5\t90000000000\n"))[2] == [(-5, 90_000_000_000)]
 
 
@@ -176,10 +179,12 @@ def test_undirected_tables_are_held_both_ways(read, text):
     ("arguments", "cause"),
     [
         ([""], "empty"),
-        (["1,2\n3,\n"], "data row 2 has an empty cell"),
-        (["1 2\n3\n4 5\n"], "data row 2 has another number of columns"),
-        (["1\t2\n3\t4\t5\n6\t7\t8\n"], "columns"),
-        (["1\n2\n"], "does not split"),
+        (["1,2\n3,\n"], "data row 2 lacks an id"),
+        (["1 2\n3\n4 5\n"], "data row 2 lacks an id"),
+        (["1,2\nSmith, 2001,4\n5,6\n"], "data row 2 has more than 2 columns"),
+        (["1,2.0\n2,3.0\n"], "2 and 2.0"),
+        (["1,2\r\n3,4\n5,6\r\n"], "line ending"),
+        (["1\n2\n"], "lacks an id"),
         (["a,b,c\n1,2,3\n"], "unclear which"),
         (["1,2\n", "id,x,y\n1,a,b\n"], "unclear which"),
         (["1,2\n", "1,a\n1,b\n"], "two different labels"),

@@ -19,7 +19,7 @@ from ..graph.intake import from_edges, without_edges
 from .detectors import seeded_igraph
 
 SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
-LFR_TAU1, LFR_TAU2, LFR_ROUNDS = 2.5, 1.5, 4
+LFR_TAU1, LFR_TAU2, LFR_ROUNDS = 2.5, 1.5, 8
 
 
 def matched_sbm(G: Any, seed: Any = None) -> igraph.Graph:
@@ -65,12 +65,18 @@ def matched_lfr(G: Any, seed: Any = None) -> nx.Graph:
     smallest, largest = math.ceil(0.8 * sizes.min()), min(len(g), math.ceil(1.25 * sizes.max()))
     # Its nodes add their own outside links on top of those that they receive, which doubles them.
     mu = wanted_mu / (2 - wanted_mu)
-    degree, attempts = wanted_degree / (1 + mu), []
-    for _ in range(LFR_ROUNDS):
+    degree = wanted_degree / (1 + mu)
+    attempts: list[tuple[float, nx.Graph]] = []
+    for rounds_left in reversed(range(LFR_ROUNDS)):
         most = int(min(max(0.8 * largest, 1.5 * degree), 10 * degree, len(g)))
-        H = nx.LFR_benchmark_graph(
-            len(g), LFR_TAU1, LFR_TAU2, mu, degree, None, most, smallest, largest, seed=source.getrandbits(32)
-        )
+        try:
+            H = nx.LFR_benchmark_graph(
+                len(g), LFR_TAU1, LFR_TAU2, mu, degree, None, most, smallest, largest, seed=source.getrandbits(32)
+            )
+        except nx.ExceededMaxIterations:
+            if attempts or rounds_left:
+                continue
+            raise
         H.remove_edges_from(list(nx.selfloop_edges(H)))
         found_mu, excess = mixing(H), 2 * H.number_of_edges() / len(g) / wanted_degree
         attempts.append((max(abs(found_mu - wanted_mu) / 0.02, abs(excess - 1) / 0.05), H))

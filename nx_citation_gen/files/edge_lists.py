@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..core.parameters import Array, refuse
+from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.intake import from_edges, with_labels
+from .layout import plain
 from .names import ending
-from .tables import Table, integers_if_all, pa, pc, plain
+from .tables import Table, integers_if_all, pa, pc
 
 CITING = (
     "citing",
@@ -97,7 +99,9 @@ def _labelled(g: CitationGraph, table: Table, nodes: Array, labels: Any) -> Cita
     community[nodes] = found
     for row in np.flatnonzero(community[nodes] != found)[:1]:
         table.fail(f"the node {g.node_names()[nodes[row]]!r} has two different labels")
-    if g.number_of_edges() and len(nodes) and min(g.indices.min(), g.sources().min()) > nodes.max():
+    if g.number_of_edges() and not len(nodes):
+        table.fail("it lists no node")
+    if g.number_of_edges() and min(g.indices.min(), g.sources().min()) > nodes.max():
         table.fail(f"none of its ids, such as {g.node_names()[0]!r}, is in an edge, such as {g.node_names()[-1]!r}")
     names = distinct.labels or ()
     numbered = (community != UNLABELLED).all() and all(type(name) is int and 0 <= name < len(g) for name in names)
@@ -116,6 +120,11 @@ def _number(ids: Any) -> tuple[Array, Array]:
         present[values] = True
         return np.flatnonzero(present), (present.cumsum(dtype=np.int32) - 1)[values]
     encoded = ids.combine_chunks().dictionary_encode()
+    # A data frame turns a column of whole numbers into decimals once it has a gap.
+    decimals = encoded.dictionary.filter(pc.ends_with(encoded.dictionary, ".0"))
+    twins = pc.utf8_slice_codeunits(decimals, 0, -2)
+    for twin in twins.filter(pc.is_in(twins, encoded.dictionary))[:1].to_pylist():
+        raise ParameterError(f"the ids {twin} and {twin}.0 may be one node or two; write whole numbers one way")
     return encoded.dictionary.to_numpy(zero_copy_only=False), encoded.indices.to_numpy()
 
 

@@ -2,12 +2,14 @@
 
 import glob
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 from ..core.text import FORMULA
 from ..errors import ParameterError, needs_extra
+from .layout import Layout, find_layout, is_comment, plain
 from .names import ending
 
 with needs_extra("files"):
@@ -16,27 +18,27 @@ with needs_extra("files"):
     import pyarrow.compute as pc
 
 HEAD_ROWS = 100  # comments, titles and the header lie within these
+# Short rows are padded, so that none is passed over unseen. DuckDB cannot do that in parallel.
+CSV_OPTIONS = """header = false, all_varchar = true, null_padding = true, parallel = false,
+    quote = '"', escape = '"', comment = '' """
 
 
 class Table:
     """A file's data rows, and its header if it has one."""
 
     def __init__(self, path: Path, known: Collection[str], header: bool | None) -> None:
-        """A row with two of the `known` names is the header."""
-        self.path = path
-        self.comments: list[str] = []
+        self.path, self.typed, self.by_spaces = path, ending(path) == ".parquet", False
         self.connection = duckdb.connect(config={"autoinstall_known_extensions": False})
         self.connection.execute("SET enable_progress_bar = false")
-        self.typed, self.by_spaces, self.skip = ending(path) == ".parquet", False, 0
-        self.header: list[str] | None = None
-        try:
+        name = "'" + glob.escape(str(path)).replace("'", "''") + "'"
+        with self._naming_the_file():
             if self.typed:
-                self.rows = self.connection.read_parquet(glob.escape(str(path)))
-                self.header, self.width = [plain(name) for name in self.rows.columns], len(self.rows.columns)
+                self.rows = self.connection.sql(f"FROM read_parquet({name})")
+                layout = Layout(0, [plain(name) for name in self.rows.columns], len(self.rows.columns), [])
             else:
-                self._open_text(known, header)
-        except duckdb.Error as error:
-            self._fail_with(error)
+                self.rows = self.connection.sql(f"FROM read_csv({name}, {CSV_OPTIONS})")
+                layout = find_layout(self._head(), known, header)
+        self.skip, self.header, self.width, self.comments = layout
 
     def find(self, column: str | int) -> int:
         """The position of a column given by name or position."""
@@ -52,22 +54,16 @@ class Table:
 
     def read(self, positions: Sequence[int], required: int) -> list[Any]:
         """These columns as Arrow arrays, without empty rows. The first `required` may have no gaps."""
-        cells = [self._cell(position) for position in positions]
-        first = self._cell(0)
-        # A header shows that the file is a table, in which a leading '#' is part of an id.
-        is_comment = "false" if self.header and not self.by_spaces else f"coalesce(left({first}, 2) IN ('#', '%', '# ', '% '), false)"
-        odd = f"len(cells) != {self.width}" if self.by_spaces else "false"
-        query = self.rows.project(
-            ", ".join([*(f"{cell} AS v{i}" for i, cell in enumerate(cells)), f"{is_comment} AS comment, {odd} AS odd"])
-        )
-        try:
-            table = pa.table(query).slice(self.skip)
-        except (duckdb.Error, pa.ArrowException, OSError) as error:
-            self._fail_with(error)
-        *columns, comment, uneven = table.columns
-        dropped = pc.or_(comment, pc.and_(pc.is_null(columns[0]), pc.is_null(columns[1])))
-        faults = [("has another number of columns than the rows above", uneven)]
-        faults += [("has an empty cell where an id belongs", pc.is_null(column)) for column in columns[:required]]
+        # In a table with a header, a leading '#' is part of an id.
+        commented = not self.header or self.by_spaces
+        comment = f"coalesce(left({self._cell(0)}, 2) IN ('#', '%', '# ', '% '), false)" if commented else "false"
+        cells = [*map(self._cell, positions), comment, f"{self._cell(self.width)} IS NOT NULL"]
+        query = self.rows.project(", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells)))
+        with self._naming_the_file():
+            *columns, comments, too_long = pa.table(query).slice(self.skip).columns
+        dropped = pc.or_(comments, pc.and_(pc.is_null(columns[0]), pc.is_null(columns[1])))
+        faults = [(f"has more than {self.width} columns", too_long)]
+        faults += [("lacks an id, or has another separator", pc.is_null(column)) for column in columns[:required]]
         for fault, rows in faults:
             if (row := pc.index(pc.and_not(rows, dropped), True).as_py()) >= 0:
                 found = [column[row].as_py() for column in columns]
@@ -78,78 +74,36 @@ class Table:
     def fail(self, cause: str) -> NoReturn:
         raise ParameterError(f"cannot read {self.path}: {cause}") from None
 
-    def _fail_with(self, error: Exception) -> NoReturn:
-        self.fail(
-            " ".join(
-                re.split(r"Possible [a-z ]*fix|Possible Solution|The search space", str(error), flags=re.I)[0].split()
-            )[:300]
-        )
+    @contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
+        try:
+            yield
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            if "when sniffing" in str(error):
+                self.fail("it is not one UTF-8 table; look for unclosed quotes, or mixed kinds of line ending")
+            cause = re.split("Possible [a-z ]*(fix|solution)", str(error), flags=re.IGNORECASE)[0]
+            self.fail(" ".join(cause.split())[:300])
 
-    def _open_text(self, known: Collection[str], header: bool | None) -> None:
-        options = "header = false, all_varchar = true, quote = '\"', escape = '\"', comment = ''"
-        name = "'" + glob.escape(str(self.path)).replace("'", "''") + "'"
-        self.rows = self.connection.sql(f"FROM read_csv({name}, {options})")
-        self.by_spaces = len(self.rows.columns) == 1
-        if self.by_spaces:
-            line = f"replace({self.rows.columns[0]}, chr(9), ' ')"
-            self.rows = self.rows.project(f"list_filter(string_split({line}, ' '), lambda cell: cell != '') AS cells")
-        head = [(row[0] or []) if self.by_spaces else row for row in self.rows.limit(HEAD_ROWS).fetchall()]
-        filled = [(index, [(cell or "").strip() for cell in row]) for index, row in enumerate(head)]
-        filled = [(index, row) for index, row in filled if any(row)]
-
-        named = next((item for item in filled if len({plain(cell) for cell in item[1]} & {*known}) >= 2), None)
-        if named and header is not False and not (self.by_spaces and named[1][0][0] in "#%"):
-            self.skip, self.header = named[0] + 1, [plain(cell) for cell in named[1]]
-        else:
-            self.skip, self.header = self._after_unknown_header(filled, header)
-        data = [row for index, row in filled if index >= self.skip]
-        self.width = len(self.header) if self.header and not (self.by_spaces and data) else len(data[0]) if data else 2
-        if self.width < 2:
-            self.fail(f"it does not split into columns; every row needs the same separators, as in {data[0][0]!r:.80}")
-
-        self._check_skipped_lines(name, options)
-
-    def _check_skipped_lines(self, name: str, options: str) -> None:
-        """DuckDB passes over first lines that have fewer columns than the rest. Those must not be data."""
-        [(count,)] = self.connection.sql(f"SELECT SkipRows FROM sniff_csv({name}, {options})").fetchall()
-        whole_lines = "columns = {'line': 'VARCHAR'}, delim = '\x01', quote = '', auto_detect = false, header = false"
-        lines = self.connection.sql(f"FROM read_csv({name}, {whole_lines})").limit(count).fetchall()
-        self.comments += [line.strip() for (line,) in lines if line]
-        for line in self.comments:
-            if self.header is None and re.match(r"[^\w#%]*\d", line):
-                self.fail(f"the line {line!r:.80} has fewer columns than those below it")
-
-    def _after_unknown_header(self, filled: list[tuple[int, list[str]]], header: bool | None) -> tuple[int, Any]:
-        """Where the data starts: after comments, and after rows of words that stand above rows with digits."""
-        rows = list(filled)
-        while rows and rows[0][1][0][:1] in ("#", "%"):
-            self.comments.append(" ".join(rows.pop(0)[1]))
-        if not rows:
-            return (filled[-1][0] + 1 if filled else 0), None
-
-        def is_data(row: list[str]) -> bool:
-            return bool(re.search(r"\d", row[0]) and any(row[1:]))
-
-        start = next((place for place, (_, row) in enumerate(rows) if is_data(row)), 0)
-        if header is None and not (start <= 5 and all(is_data(row) or not any(row[1:]) for _, row in rows[start:])):
-            start = 0
-        start = max(start, 1) if header else 0 if header is False else start
-        if not start:
-            return rows[0][0], None
-        return rows[start - 1][0] + 1, [plain(cell) for cell in rows[start - 1][1]]
+    def _head(self) -> list[list[str]]:
+        """The first rows. If none but comments has a second cell, spaces separate the columns."""
+        head = [[(cell or "").strip() for cell in row] for row in self.rows.limit(HEAD_ROWS).fetchall()]
+        head = [row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)] for row in head]
+        self.by_spaces = all(len(row) < 2 or is_comment(row) for row in head)
+        if not self.by_spaces:
+            return head
+        self.rows = self.rows.project("string_split(replace(#1, chr(9), ' '), ' ') AS parts")
+        self.rows = self.rows.project("list_filter(parts, lambda part: part != '') AS cells")
+        return [" ".join(row).split() for row in head]
 
     def _cell(self, position: int) -> str:
         if self.by_spaces:
             return f"cells[{position + 1}]"
+        if position >= len(self.rows.columns):
+            return "CAST(NULL AS VARCHAR)"
         if self.typed:
             whole = self.rows.types[position].id.endswith(("int", "integer"))
             return f"#{position + 1}" if whole else f"CAST(#{position + 1} AS VARCHAR)"
         return f"nullif(trim(#{position + 1}), '')"
-
-
-def plain(name: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name).lower()
 
 
 def integers_if_all(columns: list[Any]) -> list[Any]:

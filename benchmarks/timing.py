@@ -1,0 +1,44 @@
+"""Time things side by side and print ratios."""
+
+import gc
+import subprocess
+import time
+
+
+def best_of(*functions, repeats=5):
+    """Each function's best time. They take turns, so that a slow moment hits them all alike."""
+    times = [[] for _ in functions]
+    for _ in range(repeats):
+        for function, record in zip(functions, times, strict=True):
+            gc.collect()
+            start = time.perf_counter()
+            result = function()
+            record.append(time.perf_counter() - start)
+            del result
+    return [min(record) for record in times]
+
+
+def process(*command, **options):
+    """A function that runs a whole process and returns its output."""
+    return lambda: subprocess.run([*map(str, command)], check=True, capture_output=True, text=True, **options).stdout
+
+
+def faster(name, ours, peer, target):
+    report(name, f"{seconds(ours)} against {seconds(peer)}", peer / ours, "x faster", at_least=target)
+
+
+def costs(name, ours, base, target=None):
+    report(name, f"{seconds(ours)} against {seconds(base)}", ours / base, "x the time", at_most=target)
+
+
+def report(name, detail, value, unit, at_least=None, at_most=None):
+    verdict = ""
+    if at_least is not None:
+        verdict = f"target >= {at_least}" + " MISSED" * bool(value < at_least)
+    if at_most is not None:
+        verdict = f"target <= {at_most}" + " MISSED" * bool(value > at_most)
+    print(f"{name:<66} {detail:>28} {value:>7.2f} {unit:<12} {verdict}".rstrip(), flush=True)
+
+
+def seconds(value):
+    return f"{value:.2f} s" if value >= 1 else f"{value * 1e3:.3g} ms"
