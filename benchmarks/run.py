@@ -8,6 +8,7 @@ import os
 import random
 import sys
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ from nx_citation_gen.theory import choice
 
 THIRDS = [0.2, 0.3, 0.5]
 MODELS = {"Price-Pareto": PricePareto(THIRDS, 10, [0.3, 0.6, 0.8]), "vigor-dormancy": VigorDormancy(10, 20, 12)}
+BARABASI = "nx.barabasi_albert_graph({}, 10, seed=1)"
 CALLS = {
     "Price-Pareto": "nx.community_price_pareto_graph({}, [0.2, 0.3, 0.5], 10, [0.3, 0.6, 0.8], seed=1)",
     "vigor-dormancy": "nx.vigor_dormancy_graph({}, 10, 20, 12, seed=1)",
@@ -38,12 +40,18 @@ def script(code, *arguments, **options):
     return process(sys.executable, "-c", code, *arguments, **options)
 
 
+def in_a_loop(call, graphs):
+    """The calls are text so that the same ones can run as whole scripts. Only the last graph is kept."""
+    return eval(f"lambda: deque(({call} for _ in range({graphs})), 1)", {"nx": nx, "deque": deque})
+
+
 def peers(folder):
-    for N, repeats in [(1000, 100), (100_000, 3)]:
-        ours = [eval(f"lambda: {call.format(N)}") for call in CALLS.values()]
-        peer, *times = best_of(partial(nx.barabasi_albert_graph, N, 10, 1), *ours, repeats=repeats)
+    for N, graphs, repeats in [(1000, 20, 15), (100_000, 1, 5)]:
+        peer, *times = best_of(
+            *(in_a_loop(call.format(N), graphs) for call in [BARABASI, *CALLS.values()]), repeats=repeats
+        )
         for name, taken in zip(MODELS, times, strict=True):
-            faster(f"{name}: DiGraph, N = {N:,} / nx.barabasi_albert_graph", taken, peer, 4)
+            faster(f"{name}: DiGraph, N = {N:,} / nx.barabasi_albert_graph", taken / graphs, peer / graphs, 4)
     for title, peer, ours, target in [
         (
             "sample, N = 1,000,000 / NetworKit",
@@ -65,7 +73,7 @@ def peers(folder):
 
 def startup(folder):
     cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "empty")}
-    calls = ["nx.barabasi_albert_graph({}, 10, seed=1)", *CALLS.values()]
+    calls = [BARABASI, *CALLS.values()]
     scripts = [script(f"import networkx as nx; {call.format(1000)}", env=cold, cwd=folder) for call in calls]
     peer, *times = best_of(*scripts, repeats=15)
     for name, taken in zip(MODELS, times, strict=True):
@@ -241,8 +249,7 @@ def extremes(folder):
         (taken,) = best_of(partial(model.sample, N, 1), repeats=3)
         report(f"sample, {name}", seconds(taken), 1e9 * taken / model.sample(N, 1).number_of_edges(), "ns/edge")
     for N in (30, 100):
-        calls = ["nx.barabasi_albert_graph({}, 10, seed=1)", *CALLS.values()]
-        peer, *times = best_of(*(eval(f"lambda: all({c.format(N)} for _ in range(10_000))") for c in calls), repeats=1)
+        peer, *times = best_of(*(in_a_loop(call.format(N), 10_000) for call in [BARABASI, *CALLS.values()]), repeats=1)
         for name, taken in zip(MODELS, times, strict=True):
             faster(f"{name}: 10,000 DiGraphs, N = {N} / NetworkX's", taken, peer, 2)
 

@@ -56,8 +56,8 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3)
         instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        read, keep_close, data_cache = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(instruction, [address, read, keep_close, data_cache])
+        read, to_second_level, data_cache = map(cgutils.int32_t, (0, 2, 1))
+        builder.call(instruction, [address, read, to_second_level, data_cache])
         return context.get_dummy_value()
 
     return types.void(array, types.int64), emit

@@ -6,7 +6,7 @@ import json
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -68,7 +68,8 @@ class Model(ABC):
         if initial_graph is not None and create_using is initial_graph:
             raise ParameterError("create_using must not be initial_graph itself, which would be cleared")
         form = export.networkx_form(multigraph)
-        G = self._sample(N, seed, self._initial(N, initial_graph), multigraph, form).to_networkx(create_using)
+        g = _first_equal(self)._sample(N, seed, self._initial(N, initial_graph), multigraph, form)
+        G = g.to_networkx(create_using)
         if initial_graph is not None:
             export.copy_attributes(initial_graph, G)
         return G
@@ -276,6 +277,12 @@ def model_classes() -> dict[str, type[Model]]:
 def load_model(path: PathLike) -> Model:
     """Read a model from the JSON file that its `save` method, or the ``fit`` command, wrote."""
     return Model.from_json(Path(path).read_bytes())
+
+
+@lru_cache(maxsize=4)
+def _first_equal(model: Model) -> Model:
+    """A loop over seeds makes an equal model each time; the first has its tables ready."""
+    return model
 
 
 def _replace(value: Any, old: Any, new: Any) -> Any:

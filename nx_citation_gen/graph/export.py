@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 
 from ..core import memory
-from ..core.parameters import refuse
+from ..core.parameters import Array, refuse
 
 if TYPE_CHECKING:
     import igraph
@@ -51,41 +51,56 @@ def to_networkx(g: CitationGraph, create_using: Any) -> nx.Graph:
     memory.require(networkx_form(allows_repeats(create_using)), len(g), g.number_of_edges())
     G = create_using() if isinstance(create_using, type) else nx.empty_graph(0, create_using)
     G.graph.update(graph_attributes(g))
-    with _collector_paused():
+    with _collector_paused() as was_collecting:
         names = g.node_names()
         nodes = names.tolist()
         attributes = [{} if label is None else {"community": label} for label in g.node_labels()]
         if type(G) in (nx.DiGraph, nx.Graph):
             G._node.update(zip(nodes, attributes, strict=True))
-            _fill_adjacency(G, nodes, g.out_degree().tolist(), names[g.indices].tolist(), g.ids is None)
+            _fill_adjacency(G, g, names, was_collecting)
         else:
             G.add_nodes_from(zip(nodes, attributes, strict=True))
             G.add_edges_from(zip(names[g.sources()].tolist(), names[g.indices].tolist(), strict=True))
     return G
 
 
-def _fill_adjacency(G: nx.Graph, nodes: list[Any], lengths: list[int], cited: list[Any], numbered: bool) -> None:
-    """What `add_edges_from` does for the plain classes, at a third of the cost."""
-    forward: list[dict[Any, Any]] = [{} for _ in nodes]
+def _fill_adjacency(G: nx.Graph, g: CitationGraph, names: Array, collecting: bool) -> None:
+    """What `add_edges_from` does for the plain classes, at a fraction of the cost."""
+    nodes = names.tolist()
+    rows = _aged_dicts(len(g) * (1 + G.is_directed()), collecting and g.number_of_edges() > 50_000)
+    forward, backward = rows[: len(g)], rows[len(rows) - len(g) :]
     G._adj.update(zip(nodes, forward, strict=True))
-    backward, backward_by_node = forward, G._adj
     if G.is_directed():
-        backward, backward_by_node = [{} for _ in nodes], G._pred
-        backward_by_node.update(zip(nodes, backward, strict=True))
-    citers = backward if numbered else backward_by_node  # a list is the faster look-up
-    targets = iter(cited)
-    for node, references, length in zip(nodes, forward, lengths, strict=True):
+        G._pred.update(zip(nodes, backward, strict=True))
+    citers = backward if g.ids is None else dict(zip(nodes, backward, strict=True))  # a list is the faster
+    targets = iter(names[g.indices].tolist())
+    for node, references, length in zip(nodes, forward, g.out_degree().tolist(), strict=True):
         for target in islice(targets, length):
             references[target] = citers[target][node] = {}
 
 
+def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
+    """Empty dicts that have been through the collector's young generations.
+
+    Once filled, those two passes would visit every edge. CPython watches a dict once it has held a container.
+    """
+    if not worthwhile:
+        return [{} for _ in range(count)]
+    container: list[Any] = []
+    dicts: list[dict[Any, Any]] = [{0: container} for _ in range(count)]
+    for row in dicts:
+        row.clear()
+    gc.collect(1)
+    return dicts
+
+
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _collector_paused() -> Iterator[bool]:
     """Millions of new dicts would set off the garbage collector again and again, to find nothing."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        yield
+        yield was_enabled
     finally:
         if was_enabled:
             gc.enable()

@@ -141,7 +141,7 @@ class PricePareto(Model):
         N, m = max(sizes.sum(), 1), self.each("m")
         if not multigraph:  # node t cites at most t others
             m = np.minimum(m, N) * (1 - np.minimum(m, N) / (2 * N))
-        edges = initial.number_of_edges() + sizes @ m * (1 - initial.number_of_nodes() / N)
+        edges = initial.number_of_edges() + (sizes * m).sum() * (1 - initial.number_of_nodes() / N)
         return edges, 4 * (edges + N) * (self.q < 1) + 80 * N * min(1, 16 * (1 - self.q))
 
     def _grow(

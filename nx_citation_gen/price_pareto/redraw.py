@@ -44,7 +44,7 @@ def has_cited(cited: Cited, citer: int, target: int, record: bool) -> bool:
     return False
 
 
-@rare_helper
+@helper
 def redraw_within(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, key: int) -> int:
     """An entry of the pool by weight, or else a uniform member of its community; -1 if all are cited."""
     target = -1

@@ -104,7 +104,7 @@ class VigorDormancy(Model):
         return CitationGraph(np.zeros(len(community) + 1, np.int64), np.empty(0, np.int32), community)
 
     def _size(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> tuple[float, float]:
-        return np.maximum(sizes - self.each("m0"), 0) @ self.each("m"), 0
+        return (np.maximum(sizes - self.each("m0"), 0) * self.each("m")).sum(), 0
 
     def _grow(
         self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool
