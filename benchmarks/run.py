@@ -171,9 +171,10 @@ def theory(folder):
 
 def fitting(folder):
     if CORA.exists():
-        code = "import time, nx_citation_gen as n; g = n.read_graph(%r); t = time.time(); n.PricePareto.fit(g); print(time.time() - t)"
+        code = f"import time, nx_citation_gen as ncg; g = ncg.read_graph({str(CORA)!r}); "
+        code += "start = time.perf_counter(); ncg.PricePareto.fit(g); print(time.perf_counter() - start)"
         cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "empty-too")}
-        report("Default fit of Cora, first run", "", float(script(code % str(CORA), env=cold)()), "s", at_most=1)
+        report("Default fit of Cora, first run", "", float(script(code, env=cold)()), "s", at_most=1)
     for count, target in [(1000, 5), (60_000, None)]:
         sample = partial(PricePareto(count, 10, 0.5).sample, 10**6, 1)
         costs(
@@ -208,11 +209,11 @@ def sweeps(folder):
     run = partial(ncg.sweep, PricePareto(20, 10, 0.5), 10_000, grid, detectors=["leiden", "louvain"])
     run(seeds=1)
     start = time.perf_counter()
-    table = run(seeds=15, output=folder / "sweep.csv")
+    table = run(seeds=40, output=folder / "sweep.csv")
     alone = time.perf_counter() - start
     inside = table["seconds"].sum() + table["score_seconds"].sum() + table["generator_seconds"].sum() / 2
     report("Sweep: time outside generators, detectors and scores", "", 100 * (1 - inside / alone), "%", at_most=10)
-    faster("Sweep: two workers, started cold / one", *best_of(partial(run, seeds=15, n_jobs=2), repeats=1), alone, 1.7)
+    faster("Sweep: two workers, started cold / one", *best_of(partial(run, seeds=40, n_jobs=2), repeats=1), alone, 1.7)
 
 
 def scaling(folder):

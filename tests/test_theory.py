@@ -107,6 +107,8 @@ def test_sequence_of_a_continued_graph():
     assert ncg.expected_degree_sequence(G) == pytest.approx([2 + 2 / 3, 1 + 1 / 3, 0, 0], rel=0.2)
     with pytest.raises(ncg.ParameterError, match="does not hold the model"):
         ncg.expected_degree_sequence(initial)
+    with pytest.raises(ncg.ParameterError, match="order of arrival"):
+        ncg.expected_degree_sequence(nx.price_pareto_graph(20, 2, 0.5).reverse())
 
 
 @pytest.mark.parametrize("model", [PricePareto(3, 4, 0.5), PricePareto(3, 4, 0.5, q=0.9), VigorDormancy(10, 12, 12)])

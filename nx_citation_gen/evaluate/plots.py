@@ -71,8 +71,10 @@ def plot_expected_sequence(
     ax = _axes(ax)
     for index in range(min(len(model.communities), MOST_CURVES)) if communities is None else communities:
         sequence = model.expected_degree_sequence(N, index, order, method)
-        ranks = np.flatnonzero(sequence > 1e-2)
-        ax.loglog(ranks + 1, sequence[ranks], **{"label": f"community {index}", "color": f"C{index}"} | style)
+        sequence[sequence < 1e-2] = np.nan  # the last nodes expect nothing, which a log scale cannot show
+        ax.loglog(
+            np.arange(len(sequence)) + 1, sequence, **{"label": f"community {index}", "color": f"C{index}"} | style
+        )
     return _finish(ax, "order of arrival" if order == "arrival" else "rank", "expected in-degree")
 
 
@@ -97,7 +99,7 @@ def plot_timeline(G: Any, community: Any = "community", max_edges: int = 3000, a
     shown = np.linspace(0, g.number_of_edges() - 1, min(g.number_of_edges(), whole("max_edges", max_edges)), dtype=int)
     ends = np.column_stack([g.sources()[shown], g.indices[shown]])
     ax.add_collection(LineCollection(places[ends], colors=colours[ends[:, 0]], linewidths=0.3, alpha=0.25, zorder=1))
-    area = 3 + 200 * degree / max(degree.max(initial=0), 1)
+    area = 10 + 200 * degree / max(degree.max(initial=0), 1)
     look = {"cmap": "tab10", "vmin": -0.5, "vmax": MOST_CURVES - 0.5, "edgecolors": "white", "linewidths": 0.3}
     ax.scatter(*places.T, area, g.community % MOST_CURVES, **look)
     lanes = range(g.community.max(initial=-1) + 1)

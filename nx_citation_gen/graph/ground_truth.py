@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
 from .counts import leaving_references
-from .intake import as_citation_graph, is_igraph, node_labels, nodes_of, with_labels
+from .export import OUR_GRAPH_ATTRIBUTES
+from .intake import as_citation_graph, node_labels, nodes_of, with_labels
 
 
 def partition(G: Any, community: Any = "community") -> list[set[Any]]:
@@ -27,8 +28,6 @@ def partition(G: Any, community: Any = "community") -> list[set[Any]]:
     >>> round(nx.community.modularity(G, ncg.partition(G)), 2)
     0.65
     """
-    if not (isinstance(G, nx.Graph | CitationGraph) or is_igraph(G)):
-        as_citation_graph(G)
     nodes = nodes_of(G)
     edgeless = CitationGraph(np.zeros(len(nodes) + 1, np.int64), np.empty(0, np.int32), np.zeros(len(nodes)))
     labels = _all_labelled(with_labels(edgeless, node_labels(G, community)), community).community
@@ -101,7 +100,10 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
 
 
 def _copy_as(G: Any, kind: type[nx.Graph]) -> nx.Graph:
-    return kind(G) if isinstance(G, nx.Graph) else as_citation_graph(G, directed=False).to_networkx(kind)
+    H = kind(G) if isinstance(G, nx.Graph) else as_citation_graph(G, directed=False).to_networkx(kind)
+    for name in OUR_GRAPH_ATTRIBUTES:  # its labels or its order will no longer be the model's
+        H.graph.pop(name, None)
+    return H
 
 
 def _all_labelled(g: CitationGraph, community: Any) -> CitationGraph:

@@ -22,16 +22,11 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
     `community` is a node attribute, labels by node, a list of sets, or None for one community. Unless
     `directed` is required, an undirected edge counts as a citation each way.
     """
-    if isinstance(G, CitationGraph):
-        if isinstance(community, str) and community == "community":
-            return G
-        g = G
-    elif not (isinstance(G, nx.Graph) or is_igraph(G)):
-        refuse("the graph", "a NetworkX graph, an igraph graph or a CitationGraph", G)
-    elif directed and not G.is_directed():
+    if directed and not is_directed(G):
         raise ParameterError("the graph must be directed, from the citing node to the cited one; got an undirected one")
-    else:
-        g = _from_networkx(G) if isinstance(G, nx.Graph) else _from_igraph(G)
+    if isinstance(G, CitationGraph) and isinstance(community, str) and community == "community":
+        return G
+    g = G if isinstance(G, CitationGraph) else _from_networkx(G) if isinstance(G, nx.Graph) else _from_igraph(G)
     return with_labels(g, None if community is None else node_labels(G, community))
 
 
@@ -56,8 +51,8 @@ def numbered_for_model(g: CitationGraph, count: int, name: str) -> CitationGraph
     return g
 
 
-def is_igraph(G: Any) -> bool:
-    return "igraph" in sys.modules and isinstance(G, sys.modules["igraph"].Graph)
+def is_directed(G: Any) -> bool:
+    return isinstance(G, CitationGraph) or _checked(G).is_directed()
 
 
 def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None) -> CitationGraph:
@@ -113,7 +108,14 @@ def nodes_of(G: Any) -> list[Any]:
         return G.node_names().tolist()
     if isinstance(G, nx.Graph):
         return list(G)
-    return G.vs["name"] if "name" in G.vs.attributes() else list(range(G.vcount()))
+    return G.vs["name"] if "name" in _checked(G).vs.attributes() else list(range(G.vcount()))
+
+
+def _checked(G: Any) -> Any:
+    is_igraph = "igraph" in sys.modules and isinstance(G, sys.modules["igraph"].Graph)
+    if not (is_igraph or isinstance(G, nx.Graph)):
+        refuse("the graph", "a NetworkX graph, an igraph graph or a CitationGraph", G)
+    return G
 
 
 def _attribute(G: Any, name: str) -> list[Any]:
@@ -148,7 +150,7 @@ def _from_networkx(G: nx.Graph) -> CitationGraph:
 
 
 def _from_igraph(G: Any) -> CitationGraph:
-    edges = np.fromiter(chain.from_iterable(G.get_edgelist()), np.int32).reshape(-1, 2)
+    edges = np.fromiter(chain.from_iterable(_checked(G).get_edgelist()), np.int32).reshape(-1, 2)
     if not G.is_directed():
         edges = np.concatenate([edges, edges[:, ::-1]])
     return from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G)))

@@ -53,8 +53,11 @@ def grow_edges(
 def wanted_lengths(model: "PricePareto", community: Array, key: int, given: int = 0) -> Array:
     """After a leading 0, the number of references that each node sets out to make."""
     lengths = np.zeros(len(community) + 1, np.int64)
+    steps = (
+        0 if model.out_variance is None else np.minimum(model.each("m"), 9 * model.each("out_variance") ** 0.5).max()
+    )
     arrays = model._length_laws, community, lengths[1:]
-    draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) / 4)
+    draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) * (1 + steps / 10) / 4)
     return lengths
 
 

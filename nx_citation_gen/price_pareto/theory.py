@@ -1,5 +1,6 @@
 """Predict large graphs: simulate their first nodes, where chance rules, and go on with the master equation."""
 
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -92,6 +93,16 @@ class Extrapolated(FromSurvival):
         mass = self.copies @ self.mass if community is None else self.mass[self.kind[community]]
         return survival_on_grid(self.grid, mass) if mass.any() else np.ones(1)
 
+    @cached_property
+    def _early_by_rank(self) -> tuple[Array, Array, Array]:
+        """Where each kind starts, and for each of its ranks the summed expectations and their number."""
+        kind = self.kind[self.labels].ravel()
+        rank = np.concatenate([ranks_within(labels, len(self.kind)) for labels in self.labels])
+        room = (self.sizes * self.handover / self.scenario.N).astype(int) + 1
+        starts = room.cumsum() - room
+        slot = starts[kind] + np.minimum(rank, room[kind] - 1)
+        return starts, np.bincount(slot, self.early.ravel(), room.sum()), np.bincount(slot, None, room.sum())
+
     def _curve(self, kind: int) -> tuple[Array, Array]:
         solution = self.solutions[kind // KINDS_AT_ONCE]
         return solution.progress, solution.newcomer[kind % KINDS_AT_ONCE]
@@ -101,11 +112,10 @@ class Extrapolated(FromSurvival):
         size, (progress, newcomer) = self.sizes[kind], self._curve(kind)
         if not size:
             return np.empty(0)
-        runs, nodes = np.nonzero(self.kind[self.labels] == kind)
-        groups = np.unique(runs * len(self.kind) + self.labels[runs, nodes], return_inverse=True)[1].astype(np.int32)
-        rank = ranks_within(groups, groups.max(initial=0) + 1)
-        reach = min(int(0.8 * size * progress[0]), rank.max(initial=-1) + 1)
-        head = smoothed(np.bincount(rank, self.early[runs, nodes])[:reach], np.bincount(rank)[:reach])
+        starts, sums, counts = self._early_by_rank
+        own = slice(starts[kind], starts[kind] + int(0.8 * size * progress[0]))
+        reach = np.count_nonzero(counts[own])
+        head = smoothed(sums[own][:reach], counts[own][:reach])
         ranks = np.concatenate([np.arange(1, reach + 1), progress * round(size)])
         return np.interp(np.arange(1.0, round(size) + 1), ranks, np.concatenate([head, newcomer]))
 

@@ -8,7 +8,7 @@ from ..core.model import Model
 from ..core.parameters import Array
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..graph.intake import as_citation_graph, numbered_for_model
+from ..graph.intake import as_citation_graph, is_directed, numbered_for_model
 from .choice import finite
 from .prediction import Scenario
 
@@ -46,11 +46,12 @@ def expected_degree_sequence(G: Any) -> Array:
     if model is None:
         raise ParameterError("the graph does not hold the model that generated it; for a real graph, fit one first")
     g = numbered_for_model(g, len(model.communities), "the graph")
-    initial = model._initial(len(g), None)
+    if given and not is_directed(G):
+        raise ParameterError("a continued graph must be directed, to show who cited whom in its initial graph")
+    initial, old = model._initial(len(g), None), g.indptr[given]
     if given:
-        as_citation_graph(G)  # refuses an undirected graph, whose initial citations have lost their direction
-        edges = g.indices[: g.indptr[given]]
-        initial = CitationGraph(g.indptr[: given + 1], edges, g.community[:given], initial_nodes=given)
-    if (initial.community != g.community[: len(initial)]).any() or (initial.indices >= given).any():
+        initial = CitationGraph(g.indptr[: given + 1], g.indices[:old], g.community[:given], initial_nodes=given)
+    cites_later = is_directed(G) and (g.indices >= g.sources().clip(min=given)).any()
+    if cites_later or (initial.community != g.community[: len(initial)]).any():
         raise ParameterError("the graph's nodes are no longer in their order of arrival")
     return finite(Scenario(model, len(g), initial, g.multigraph, g.community)).by_arrival(None)
