@@ -26,7 +26,7 @@ def _numbers(text: str) -> Any:
     try:
         values = [float(part) for part in text.split(",")]
     except ValueError:
-        raise ValueError(f"{text!r} is not a number, or numbers with commas between them") from None
+        raise click.BadParameter(f"{text!r} is not a number, or numbers with commas between them") from None
     values = [int(value) if value.is_integer() else value for value in values]
     return values if len(values) > 1 else values[0]
 
@@ -224,7 +224,7 @@ def sweep(
         name, _, values = item.partition("=")
         try:
             axes[name.replace("-", "_")] = [_numbers(value) for value in values.split(",")]
-        except ValueError:
+        except click.BadParameter:
             refuse("--grid", "a name and its values, as in mu=0.1,0.3", item)
     chosen = _model(model, options | {name: values[0] for name, values in axes.items() if name != "N"})
     if plot:

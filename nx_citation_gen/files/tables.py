@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from ..core.text import FORMULA
 from ..errors import ParameterError, needs_extra
 from .layout import Layout, find_layout, is_comment, plain
-from .names import ending
+from .names import ending, is_compressed
 
 with needs_extra("files"):
     import duckdb
@@ -36,7 +36,8 @@ class Table:
                 self.rows = self.connection.sql(f"FROM read_parquet({name})")
                 layout = Layout(0, [plain(name) for name in self.rows.columns], len(self.rows.columns), [])
             else:
-                self.rows = self.connection.sql(f"FROM read_csv({name}, {CSV_OPTIONS})")
+                packing = "gzip" if is_compressed(path) else "auto"  # older DuckDBs miss ".GZ"
+                self.rows = self.connection.sql(f"FROM read_csv({name}, compression = '{packing}', {CSV_OPTIONS})")
                 layout = find_layout(self._head(), known, header)
         self.skip, self.header, self.width, self.comments = layout
 
@@ -91,7 +92,7 @@ class Table:
         self.by_spaces = all(len(row) < 2 or is_comment(row) for row in head)
         if not self.by_spaces:
             return head
-        self.rows = self.rows.project("string_split(replace(#1, chr(9), ' '), ' ') AS parts")
+        self.rows = self.rows.project(f"string_split(replace({self._name(0)}, chr(9), ' '), ' ') AS parts")
         self.rows = self.rows.project("list_filter(parts, lambda part: part != '') AS cells")
         return [" ".join(row).split() for row in head]
 
@@ -102,8 +103,11 @@ class Table:
             return "CAST(NULL AS VARCHAR)"
         if self.typed:
             whole = self.rows.types[position].id.endswith(("int", "integer"))
-            return f"#{position + 1}" if whole else f"CAST(#{position + 1} AS VARCHAR)"
-        return f"nullif(trim(#{position + 1}), '')"
+            return self._name(position) if whole else f"CAST({self._name(position)} AS VARCHAR)"
+        return f"nullif(trim({self._name(position)}), '')"
+
+    def _name(self, position: int) -> str:
+        return '"' + self.rows.columns[position].replace('"', '""') + '"'
 
 
 def integers_if_all(columns: list[Any]) -> list[Any]:
