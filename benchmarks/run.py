@@ -255,6 +255,45 @@ def extremes(folder):
             faster(f"{name}: 10,000 DiGraphs, N = {N} / NetworkX's", taken, peer, 2)
 
 
+def functions(folder):
+    """Every other public function, at two sizes: ten times the edges should take about ten times as long."""
+
+    def calls(N):
+        model = PricePareto(ncg.power_law_sizes(N, 1.5, N // 100, N // 5, 1), 7.5, 0.6, 0.25, 1, 30)
+        g = model.sample(N, 1)
+        G, fit = g.to_networkx(), PricePareto.fit(g)
+
+        def fresh(method, **options):
+            choice._remembered.cache_clear()
+            return method(N, **options)
+
+        yield "to_networkx, MultiDiGraph", partial(g.to_networkx, nx.MultiDiGraph)
+        yield "to_scipy", g.to_scipy
+        for function in (ncg.partition, ncg.mixing, ncg.as_lfr, ncg.as_sbm, ncg.expected_degree_sequence):
+            yield f"{function.__name__}(DiGraph)", partial(function, G)
+        yield "graph, continuing a DiGraph", partial(PricePareto(len(model.p), 10, 0.5).graph, 2 * N, initial_graph=G)
+        for method in (model.gini, model.degree_distribution, model.expected_mixing):
+            yield method.__name__, partial(fresh, method)
+        yield "expected_degree_sequence, paper", partial(fresh, model.expected_degree_sequence, method="paper")
+        yield "fit(DiGraph)", partial(PricePareto.fit, G)
+        yield "fit, Leiden's communities", partial(PricePareto.fit, g, "leiden")
+        yield "fit, msle", partial(PricePareto.fit, g, method="msle")
+        yield "fit, printed", lambda: str(PricePareto.fit(g))
+        yield "fit.intervals", fit.intervals
+        for method in ("likelihood", "scan"):
+            yield f"VigorDormancy.fit, {method}", partial(VigorDormancy.fit, g, method)
+        yield "compare", partial(ncg.compare, g, fit.replica(1))
+        for function in (ncg.matched_sbm, ncg.degree_corrected_sbm):
+            yield function.__name__, partial(function, g)
+        for ending in ("tsv", "csv.gz", "parquet", "graphml", "npz"):
+            yield f"write .{ending}", partial(g.write, folder / f"{N}.{ending}")
+            yield f"read_graph .{ending}", partial(ncg.read_graph, folder / f"{N}.{ending}")
+
+    small = [best_of(call, repeats=2)[0] for _, call in calls(10_000)]
+    for (name, call), base in zip(calls(100_000), small, strict=True):
+        costs(f"{name}: N = 100,000 / 10,000", *best_of(call, repeats=1), base)
+
+
 def billion(folder):
     code = "from nx_citation_gen.cli import main; main()" + PEAK
     start = time.perf_counter()
@@ -269,7 +308,7 @@ def billion(folder):
 
 
 if __name__ == "__main__":
-    usual = [peers, startup, options, benchmark_graphs, theory, fitting, files, sweeps, scaling, extremes]
+    usual = [peers, startup, options, benchmark_graphs, theory, fitting, files, sweeps, scaling, extremes, functions]
     groups = {group.__name__: group for group in [*usual, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {sorted(unknown)}; choose from {list(groups)}")

@@ -44,6 +44,11 @@ GRID = [
     *((PricePareto(THIRDS, m, 0.9), 100_000, {"multigraph": True}) for m in (2, 40)),
     (PricePareto(4, 5, 0.5, q=0.999), 100_000, {}),
     (PricePareto(10_000, 5, 0.5), 100_000, {}),
+    (PricePareto([0.1, 0.9], 20, 0.9, mu=0.6), 100_000, {}),
+    (PricePareto(10, 40, 0.95, mu=0.9, out_variance=900), 100_000, {}),
+    (PricePareto(THIRDS, [30, 2, 8], [0.9, 0.1, 0.7], mu=[0.5, 0, 0.9]), 100_000, {}),
+    (PricePareto(2, 2, 0.95, mu=0.1), 1_000_000, {}),
+    (VigorDormancy(5, 6, 7), 1_000_000, {}),
     (PricePareto(ncg.power_law_sizes(5000, 1, 10, 500, 1), 10, 0.5, mu=0.3), 5000, {}),
     *(
         (VigorDormancy(m, m0, alpha), N, {})

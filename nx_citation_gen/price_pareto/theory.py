@@ -122,22 +122,25 @@ class Extrapolated(FromSurvival):
 
 def _sources(model: "PricePareto", communities: Array, multigraph: bool) -> list[Citers]:
     """Who cites these communities preferentially: their members, by length of list, and outsiders."""
-    b, m, p = (
-        model.citation_rates[1][communities],
-        model.each("m")[communities],
-        model.communities.shares[communities],
-    )
+    b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
     if multigraph:
-        return [Citers(b, np.ones(len(b)))]
-    own = np.minimum(m * np.minimum(model.each("rho"), 1 - model.leaving_share)[communities], b)
-    sources = [Citers(b - own, (b - own) * p / np.maximum(1 - p, 1e-300))]
+        return [Citers(b[communities], np.ones(len(communities)))]
+    spread = np.zeros(len(m)) if model.out_variance is None else model.each("out_variance") / np.maximum(m, 1e-100) ** 2
+    own = m * np.minimum(model.each("rho"), 1 - model.leaving_share)
+    away = np.maximum(m * model.each("rho") - own, 0)
+
+    # Each other leaving reference in an outsider's list lands in the same community with chance p / (1 - its p).
+    others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
+    inflow = model.communities.inflow(away)
+    sources = [Citers(inflow, 1 + p * model.communities.inflow(away * others) / np.maximum(inflow, 1e-100))]
     if model.out_variance is None:
         sources.append(Citers(own, own))
     else:
         from scipy.special import gammaincinv
 
         # The list that a random reference stands in has about a gamma law; take its four quarters.
-        spread = np.maximum(model.each("out_variance")[communities] / np.maximum(m, 1e-100) ** 2, 1e-6)
+        spread = np.maximum(spread, 1e-6)
         lengths = (gammaincinv(1 / spread + 1, level) * spread for level in (1 / 8, 3 / 8, 5 / 8, 7 / 8))
         sources += [Citers(own / 4, own * length) for length in lengths]
+    sources = [Citers(citations[communities], n[communities]) for citations, n in sources]
     return [Citers(citations, np.maximum(n, 1)) for citations, n in sources if citations.max() > 1e-9]
