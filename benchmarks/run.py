@@ -129,6 +129,9 @@ def benchmark_graphs(folder):
         generator.setMu(0.3)
         return generator.generate()
 
+    def as_lfr(model, N, seed):
+        return ncg.as_lfr(model.graph(N, seed))
+
     chances = np.where(np.eye(20), 14 / 5000, 6 / 95_000).tolist()
     sbm = partial(igraph.Graph.SBM, chances, [5000] * 20)
     lfr = partial(nx.LFR_benchmark_graph, 20_000, 2.5, 1.5, 0.18, 17, None, 200, 500, 2000, seed=1)
@@ -142,6 +145,7 @@ def benchmark_graphs(folder):
             100,
         ),
         ("sample / igraph SBM", 10**5, PricePareto.sample, sbm, sbm().ecount(), 4),
+        ("as_lfr(DiGraph) / nx.LFR_benchmark_graph", 20_000, as_lfr, lfr, lfr().number_of_edges(), 2),
         ("DiGraph / nx.LFR_benchmark_graph", 20_000, PricePareto.graph, lfr, lfr().number_of_edges(), 6),
     ]:
         matched = PricePareto(**model.parameters | {"m": edges / N})
@@ -263,9 +267,9 @@ def functions(folder):
         g = model.sample(N, 1)
         G, fit = g.to_networkx(), PricePareto.fit(g)
 
-        def fresh(method, **options):
+        def fresh(ask, **options):
             choice._remembered.cache_clear()
-            return method(N, **options)
+            return ask(N, **options)
 
         yield "to_networkx, MultiDiGraph", partial(g.to_networkx, nx.MultiDiGraph)
         yield "to_scipy", g.to_scipy

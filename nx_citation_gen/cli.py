@@ -14,8 +14,9 @@ import click
 import nx_citation_gen as ncg
 
 from .core.atomic import check_writable, replacing
-from .core.model import Model, model_classes
+from .core.model import Model
 from .core.parameters import refuse
+from .core.storage import model_classes
 from .errors import ParameterError, needs_extra
 
 MODELS = model_classes()
@@ -160,6 +161,7 @@ def fit(
       nx-citation-gen fit hep-th.txt.gz --model vigor-dormancy
     """
     from .core.text import as_text
+    from .files.reading import labels_found_for
 
     estimator = getattr(MODELS[model], "fit")  # noqa: B009 (its parameters differ by model)
     options: dict[str, Any] = {
@@ -178,6 +180,8 @@ def fit(
     if output:
         result.model.save(output)
     click.echo(result)
+    if not reading["labels"] and (beside := labels_found_for(edges)):
+        click.echo(f"Labels read from {beside}.")
     if intervals:
         bounds = result.intervals(seed=seed)
         rows = [

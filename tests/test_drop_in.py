@@ -50,6 +50,7 @@ def test_as_lfr_has_the_form_of_lfr(G):
 
 @pytest.mark.parametrize("directed", [False, True])
 def test_as_sbm_has_the_form_of_the_sbm(G, directed):
+    G.edges[next(iter(G.edges))]["weight"] = 2
     H = ncg.as_sbm(G, directed)
     sbm = nx.stochastic_block_model([len(part) for part in ncg.partition(G)], np.zeros((3, 3)), directed=directed)
     assert (type(H), H.name, H.graph["partition"]) == (type(sbm), sbm.name, sbm.graph["partition"])

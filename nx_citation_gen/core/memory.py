@@ -8,9 +8,9 @@ from ..errors import ParameterError
 # Measured bytes per node and per edge at the peak of making each form of a graph.
 COST = {
     "arrays": (24, 8.5),
-    "a NetworkX graph": (800, 190),
-    "a NetworkX multigraph": (800, 420),
-    "an igraph graph": (60, 80),
+    "a NetworkX graph": (760, 155),
+    "a NetworkX multigraph": (880, 385),
+    "an igraph graph": (40, 62),
 }
 ALWAYS_FITS = 2**27
 

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import json
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +14,7 @@ import numpy as np
 from ..errors import ParameterError
 from ..graph import export
 from ..graph.citation_graph import CitationGraph
-from . import memory
+from . import memory, storage
 from .communities import Communities
 from .parameters import Array, one_of, refuse, whole
 from .stream import branch, key_from
@@ -26,8 +23,6 @@ if TYPE_CHECKING:
     from ..theory.distribution import DegreeDistribution
     from ..theory.prediction import Prediction, Scenario
     from .atomic import PathLike
-
-JSON_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -153,20 +148,7 @@ class Model(ABC):
     @classmethod
     def from_json(cls, text: str | bytes) -> Model:
         """The model that :meth:`to_json` wrote, or that a generated graph holds in ``G.graph["model"]``."""
-        try:
-            saved = json.loads(text)
-            version, name, parameters = saved["format"], saved["model"], dict(saved["parameters"])
-        except (ValueError, TypeError, KeyError):
-            refuse("a saved model", "JSON with 'format', 'model' and 'parameters'", text)
-        if version != JSON_FORMAT:
-            refuse("the model's format", f"{JSON_FORMAT} (a later one needs a newer nx-citation-gen)", version)
-        kind = {kind.__name__: kind for kind in model_classes().values()}.get(str(name))
-        if kind is None or not issubclass(kind, cls):
-            refuse("the saved model", f"a known {cls.__name__}", name)
-        try:
-            return kind(**{key: _replace(value, "inf", math.inf) for key, value in parameters.items()})
-        except TypeError:
-            refuse("the saved parameters", f"those of {name}", sorted(parameters))
+        return storage.from_text(text, cls)
 
     def save(self, path: PathLike) -> None:
         """Write the model to a JSON file, which :func:`load_model` reads."""
@@ -260,18 +242,7 @@ class Model(ABC):
 
     @cached_property
     def _json(self) -> str:
-        # Strict JSON has no infinity.
-        parameters = {name: _replace(value, math.inf, "inf") for name, value in self.parameters.items()}
-        return json.dumps({"format": JSON_FORMAT, "model": type(self).__name__, "parameters": parameters})
-
-
-def model_classes() -> dict[str, type[Model]]:
-    """Every model, by the name of its folder: any folder of the package with a `model.py` is one."""
-    root = Path(__file__).parents[1]
-    for file in root.glob("*/model.py"):
-        import_module(f"{root.name}.{file.parent.name}.model")
-    ours = (kind for kind in Model.__subclasses__() if kind.__module__.startswith(f"{root.name}."))
-    return dict(sorted((kind.__module__.split(".")[1].replace("_", "-"), kind) for kind in ours))
+        return storage.to_text(self)
 
 
 def load_model(path: PathLike) -> Model:
@@ -283,9 +254,3 @@ def load_model(path: PathLike) -> Model:
 def _first_equal(model: Model) -> Model:
     """A loop over seeds makes an equal model each time; the first has its tables ready."""
     return model
-
-
-def _replace(value: Any, old: Any, new: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [new if item == old else item for item in value]
-    return new if value == old else value

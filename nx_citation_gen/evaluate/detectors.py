@@ -17,7 +17,7 @@ from ..core.parameters import Array, one_of
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.export import bare_igraph
-from ..graph.intake import node_labels, with_labels
+from ..graph.labels import node_labels, with_labels
 
 LEIDEN_ROUNDS = 20
 _igraph_random = RLock()

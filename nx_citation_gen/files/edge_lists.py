@@ -9,7 +9,8 @@ import numpy as np
 from ..core.parameters import Array, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
-from ..graph.intake import from_edges, with_labels
+from ..graph.intake import from_edges
+from ..graph.labels import with_labels
 from .layout import plain
 from .names import ending
 from .tables import Table, integers_if_all, pa, pc

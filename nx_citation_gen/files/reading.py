@@ -13,7 +13,8 @@ from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.counts import first_citations
-from ..graph.intake import as_citation_graph, from_edges, with_labels
+from ..graph.intake import as_citation_graph, from_edges
+from ..graph.labels import with_labels
 from .archive import read_archive
 from .names import ending, labels_beside
 
@@ -69,14 +70,18 @@ def read_graph(
 
     from .edge_lists import assemble, read_edges, read_labels
 
-    if labels is None and labels_beside(path).is_file():
-        labels = labels_beside(path)
+    labels = labels or labels_found_for(path)
     if labels is None and label_column is not None:
         raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
     labelled = None if labels is None else read_labels(_existing(labels), label_column, header)
     if labelled is None and not path.stat().st_size:
         raise ParameterError(f"cannot read {path}: it is empty")
     return assemble(*read_edges(path, reverse, columns, header), labelled)
+
+
+def labels_found_for(edges: PathLike) -> Path | None:
+    is_table = ending(edges) != ".npz" and ending(edges) not in GRAPH_READERS
+    return labels_beside(edges) if is_table and labels_beside(edges).is_file() else None
 
 
 def _read_gml(path: str) -> nx.Graph:

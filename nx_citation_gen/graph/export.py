@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .citation_graph import CitationGraph
 
 OUR_GRAPH_ATTRIBUTES = ("model", "initial_nodes")
+BLOCK = 1 << 19  # Ctrl-C waits for each step that runs in C, so none gets more items than this
 
 
 def allows_repeats(create_using: Any) -> bool:
@@ -60,7 +61,8 @@ def to_networkx(g: CitationGraph, create_using: Any) -> nx.Graph:
             _fill_adjacency(G, g, names, was_collecting)
         else:
             G.add_nodes_from(zip(nodes, attributes, strict=True))
-            G.add_edges_from(zip(names[g.sources()].tolist(), names[g.indices].tolist(), strict=True))
+            for source, target in zip(_named(names, g.sources()), _named(names, g.indices), strict=True):
+                G.add_edge(source, target)  # for multigraphs, several times faster than `add_edges_from`
     return G
 
 
@@ -73,7 +75,7 @@ def _fill_adjacency(G: nx.Graph, g: CitationGraph, names: Array, collecting: boo
     if G.is_directed():
         G._pred.update(zip(nodes, backward, strict=True))
     citers = backward if g.ids is None else dict(zip(nodes, backward, strict=True))  # a list is the faster
-    targets = iter(names[g.indices].tolist())
+    targets = _named(names, g.indices)
     for node, references, length in zip(nodes, forward, g.out_degree().tolist(), strict=True):
         for target in islice(targets, length):
             references[target] = citers[target][node] = {}
@@ -86,12 +88,18 @@ def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
     """
     if not worthwhile:
         return [{} for _ in range(count)]
-    container: list[Any] = []
-    dicts: list[dict[Any, Any]] = [{0: container} for _ in range(count)]
-    for row in dicts:
-        row.clear()
-    gc.collect(1)
+    dicts: list[dict[Any, Any]] = []
+    block = max(BLOCK, count // 8 + 1)  # ten of these collections would set off a full one
+    for start in range(0, count, block):
+        dicts += [{0: dicts} for _ in range(min(block, count - start))]
+        for row in dicts[start:]:
+            row.clear()
+        gc.collect(1)
     return dicts
+
+
+def _named(names: Array, nodes: Array) -> Iterator[Any]:
+    return chain.from_iterable(names[nodes[start : start + BLOCK]].tolist() for start in range(0, len(nodes), BLOCK))
 
 
 @contextmanager
@@ -106,20 +114,18 @@ def _collector_paused() -> Iterator[bool]:
             gc.enable()
 
 
-def copy_attributes(source: Any, G: nx.Graph) -> None:
+def copy_attributes(source: Any, G: nx.Graph, renamed: Callable[[Any], Any] = lambda node: node) -> None:
     """Give the part of `G` that came from `source` its graph, node and edge attributes."""
     if not isinstance(source, nx.Graph):
         return
     G.graph.update({key: value for key, value in source.graph.items() if key not in OUR_GRAPH_ATTRIBUTES})
-    G.add_nodes_from(source.nodes(data=True))
-    if G.is_multigraph() and source.is_multigraph():
-        G.remove_edges_from(source.edges())
-        G.add_edges_from(source.edges(keys=True, data=True))
-    elif G.is_multigraph():
-        G.remove_edges_from(source.edges())
-        G.add_edges_from(source.edges(data=True))
-    else:
-        G.add_edges_from(edge for edge in source.edges(data=True) if edge[2])
+    G.add_nodes_from((renamed(node), data) for node, data in source.nodes(data=True))
+    if G.is_multigraph():
+        G.remove_edges_from((renamed(u), renamed(v)) for u, v in source.edges())
+    elif not any(any(row.values()) for _, row in source.adjacency()):
+        return
+    keys = {"keys": True} if G.is_multigraph() and source.is_multigraph() else {}
+    G.add_edges_from((renamed(u), renamed(v), *rest) for u, v, *rest in source.edges(data=True, **keys))
 
 
 def bare_igraph(g: CitationGraph, directed: bool) -> igraph.Graph:

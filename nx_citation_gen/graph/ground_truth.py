@@ -1,5 +1,6 @@
 """The planted communities, in the forms that detection code expects."""
 
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -8,8 +9,9 @@ import numpy as np
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
 from .counts import leaving_references
-from .export import OUR_GRAPH_ATTRIBUTES
-from .intake import as_citation_graph, node_labels, nodes_of, with_labels
+from .export import copy_attributes
+from .intake import as_citation_graph, from_edges
+from .labels import node_labels, nodes_of, with_labels
 
 
 def partition(G: Any, community: Any = "community") -> list[set[Any]]:
@@ -72,7 +74,8 @@ def as_lfr(G: Any) -> nx.Graph:
     >>> len({frozenset(H.nodes[v]["community"]) for v in H})
     3
     """
-    H = _copy_as(G, nx.Graph)
+    H = replace(as_citation_graph(G, directed=False), model=None, initial_nodes=0).to_networkx(nx.Graph)
+    copy_attributes(G, H)
     nx.set_node_attributes(H, {node: part for part in partition(H) for node in part}, "community")
     return H
 
@@ -89,20 +92,17 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
     >>> H.graph["partition"]
     [{0, 1}, {2, 3, 4}]
     """
-    source = _copy_as(G, nx.DiGraph if directed else nx.Graph)
-    block = {node: label for label, part in enumerate(partition(source)) for node in part}
-    number = {node: index for index, node in enumerate(sorted(source, key=block.__getitem__))}
-    H = type(source)()
-    H.add_nodes_from((new, {**source.nodes[old], "block": block[old], "original": old}) for old, new in number.items())
-    H.add_edges_from((number[u], number[v], data) for u, v, data in source.edges(data=True))
-    H.graph.update(source.graph, name="stochastic_block_model", partition=partition(H, "block"))
-    return H
-
-
-def _copy_as(G: Any, kind: type[nx.Graph]) -> nx.Graph:
-    H = kind(G) if isinstance(G, nx.Graph) else as_citation_graph(G, directed=False).to_networkx(kind)
-    for name in OUR_GRAPH_ATTRIBUTES:  # its labels or its order will no longer be the model's
-        H.graph.pop(name, None)
+    g = _all_labelled(as_citation_graph(G, directed=False), "community")
+    order = np.argsort(g.community, kind="stable")
+    number, originals = np.argsort(order), g.node_names()[order].tolist()
+    h = replace(
+        from_edges(len(g), number[g.sources()], number[g.indices]), community=g.community[order], labels=g.labels
+    )
+    H = h.to_networkx(nx.DiGraph if directed else nx.Graph)
+    copy_attributes(G, H, {old: new for new, old in enumerate(originals)}.__getitem__)
+    blocks = np.unique(h.community, return_inverse=True)[1].tolist()
+    H.add_nodes_from((node, {"block": blocks[node], "original": old}) for node, old in enumerate(originals))
+    H.graph.update(name="stochastic_block_model", partition=partition(H, "block"))
     return H
 
 

@@ -102,7 +102,10 @@ def _split(rules: Rules, own: int, wanted: int, members: int, others: int, key: 
     # Round the accidental share in step with the leaving one, so that accidental references leave first.
     fraction = mu * length - int(mu * length)
     u = 1 - fraction * (1 - u) if leaving > mu * length else (1 - fraction) * u
-    return length, _round((1 - rules.rho[own]) * length, u), min(leaving, others) if rules.simple else leaving
+    accidental = _round((1 - rules.rho[own]) * length, u)
+    if rules.simple and leaving >= others:  # all outsiders get cited, so skip the costlier weighted draws
+        return length, max(accidental, others), others
+    return length, accidental, leaving
 
 
 @helper

@@ -8,7 +8,8 @@ from ..core.model import Model
 from ..core.parameters import Array
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..graph.intake import as_citation_graph, is_directed, numbered_for_model
+from ..graph.intake import as_citation_graph, is_directed
+from ..graph.labels import numbered_for_model
 from .choice import finite
 from .prediction import Scenario
 
