@@ -222,10 +222,9 @@ def sweeps(folder):
 
 def scaling(folder):
     for name, model in MODELS.items():
-        large, small = best_of(
-            partial(model.sample, 10**7, 1), lambda model=model: [model.sample(10**6, 1) for _ in range(10)], repeats=4
-        )
-        costs(f"{name}: 10^8 edges / ten times 10^7", large, small, 1.5)
+        sizes = partial(model.sample, 10**7, 1), lambda model=model: [model.sample(10**6, 1) for _ in range(10)]
+        costs(f"{name}: 10^8 edges / ten times 10^7", *best_of(*sizes, repeats=4), 1.5)
+        costs(f"{name}: the same, in user time", *best_of(*sizes, repeats=4, clock=lambda: os.times().user), 1.5)
         peak = int(script(f"from nx_citation_gen import {type(model).__name__}; {model}.sample(10**7, 1)" + PEAK)())
         report(f"{name}: peak memory of the process, 10^8 edges", "", peak / 1e8, "bytes/edge", at_most=12)
         with ThreadPoolExecutor(2) as pool:

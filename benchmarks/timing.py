@@ -5,15 +5,15 @@ import subprocess
 import time
 
 
-def best_of(*functions, repeats=5):
+def best_of(*functions, repeats=5, clock=time.perf_counter):
     """Each function's best time. They take turns, so that a slow moment hits them all alike."""
     times = [[] for _ in functions]
     for _ in range(repeats):
         for function, record in zip(functions, times, strict=True):
             gc.collect()
-            start = time.perf_counter()
+            start = clock()
             result = function()
-            record.append(time.perf_counter() - start)
+            record.append(clock() - start)
             del result
     return [min(record) for record in times]
 
