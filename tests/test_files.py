@@ -179,6 +179,7 @@ def test_undirected_tables_are_held_both_ways(read, text):
     ("arguments", "cause"),
     [
         ([""], "empty"),
+        (["", None, "g.net"], "empty"),
         (["1,2\n3,\n"], "data row 2 lacks an id"),
         (["1 2\n3\n4 5\n"], "data row 2 lacks an id"),
         (["1,2\nSmith, 2001,4\n5,6\n"], "data row 2 has more than 2 columns"),

@@ -58,6 +58,9 @@ def read_graph(
         If a file is missing, damaged or ambiguous.
     """
     path = _existing(edges)
+    labels = labels or labels_found_for(path)
+    if not labels and not path.stat().st_size:  # with labels, it is a graph without edges
+        raise ParameterError(f"cannot read {path}: it is empty")
     if ending(path) == ".npz" or ending(path) in GRAPH_READERS:
         g = (
             read_archive(path)
@@ -70,12 +73,9 @@ def read_graph(
 
     from .edge_lists import assemble, read_edges, read_labels
 
-    labels = labels or labels_found_for(path)
     if labels is None and label_column is not None:
         raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
     labelled = None if labels is None else read_labels(_existing(labels), label_column, header)
-    if labelled is None and not path.stat().st_size:
-        raise ParameterError(f"cannot read {path}: it is empty")
     return assemble(*read_edges(path, reverse, columns, header), labelled)
 
 
