@@ -48,7 +48,7 @@ GRID = [
     (PricePareto(10, 40, 0.95, mu=0.9, out_variance=900), 100_000, {}),
     (PricePareto(THIRDS, [30, 2, 8], [0.9, 0.1, 0.7], mu=[0.5, 0, 0.9]), 100_000, {}),
     (PricePareto(2, 2, 0.95, mu=0.1), 1_000_000, {}),
-    (VigorDormancy(5, 6, 7), 1_000_000, {}),
+    (VigorDormancy(5, 6, 12), 1_000_000, {}),
     (PricePareto(ncg.power_law_sizes(5000, 1, 10, 500, 1), 10, 0.5, mu=0.3), 5000, {}),
     *(
         (VigorDormancy(m, m0, alpha), N, {})

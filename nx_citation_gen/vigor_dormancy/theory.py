@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 
 
 def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
-    """The equation ignores how the vigorous nodes sway each other, which a small m or alpha makes matter."""
-    return alpha >= (12 if m < 5 else m + 2 if m < 10 else m) and newcomers >= 20 * m
+    """The equation ignores how the vigorous nodes sway each other, and so overrates the oldest ones.
+
+    That error grows with the graph, and the faster the smaller alpha is.
+    """
+    return newcomers >= 20 * m and alpha >= (max(12, m) if newcomers <= 10**6 else max(20, 2 * m))
 
 
 def recurrence(model: "VigorDormancy", scenario: Scenario) -> "OneField | None":
