@@ -49,6 +49,7 @@ GRID = [
     (PricePareto(THIRDS, [30, 2, 8], [0.9, 0.1, 0.7], mu=[0.5, 0, 0.9]), 100_000, {}),
     (PricePareto(2, 2, 0.95, mu=0.1), 1_000_000, {}),
     (VigorDormancy(5, 6, 12), 1_000_000, {}),
+    (VigorDormancy(5, 6, 20), 1_000_000, {}),
     (PricePareto(ncg.power_law_sizes(5000, 1, 10, 500, 1), 10, 0.5, mu=0.3), 5000, {}),
     *(
         (VigorDormancy(m, m0, alpha), N, {})
@@ -77,8 +78,9 @@ GRID = [
     ids=lambda value: str(list(value) if isinstance(value, dict) else value)[:90],
 )
 def test_default_agrees_with_generated_graphs(model, N, options, request):
-    edges = 3e8 if request.node.get_closest_marker("slow") else 3e7
-    found = misses(model, N, int(min(edges / (N * (np.mean(model.m) + 10)), 3000)), **options)
+    # The oldest nodes' degrees are heavy-tailed, so few runs would understate their standard error.
+    edges, fewest = (3e8, 100) if request.node.get_closest_marker("slow") else (3e7, 10)
+    found = misses(model, N, int(np.clip(edges / (N * (np.mean(model.m) + 10)), fewest, 3000)), **options)
     assert max(found.values()) <= 1, found
 
 

@@ -22,7 +22,7 @@ NODES_FOR_A_DISTRIBUTION = 300_000
 # The bins whose errors are watched start at these ranks: 1, 2-10, 11-50, and then ever wider.
 WATCHED = np.concatenate([[0, 1, 10], 50 * 4 ** np.arange(13)])
 # Rare events can keep the errors up, so the runs end at this many nodes and edges, or at these counts.
-WORK, FEWEST_RUNS, MOST_RUNS = 1.5e9, 24, 20_000
+WORK, FEWEST_RUNS, MOST_RUNS = 6e9, 24, 20_000
 
 
 class _Means:
@@ -46,7 +46,9 @@ class _Means:
         if self.runs < fewest or self.runs % 4:
             return False
         variance = (self.squares - self.sums * self.values) / (self.runs - 1) / np.maximum(self.counts, 1)
-        return bool((variance <= (relative * self.values + absolute) ** 2).all())
+        excess = variance / (relative * self.values + absolute) ** 2
+        # Among thousands of means a few always lag, and may stop at twice the error.
+        return bool(np.mean(excess > 1) < 0.05 and np.all(excess < 4))
 
 
 class Simulated(FromSurvival):

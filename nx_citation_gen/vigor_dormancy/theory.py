@@ -17,7 +17,8 @@ def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
 
     That error grows with the graph, and the faster the smaller alpha is.
     """
-    return newcomers >= 20 * m and alpha >= (max(12, m) if newcomers <= 10**6 else max(20, 2 * m))
+    is_large = newcomers > (10**5 if m < 10 else 10**6)
+    return newcomers >= 20 * m and alpha >= (max(20, 2 * m) if is_large else max(12, m))
 
 
 def recurrence(model: "VigorDormancy", scenario: Scenario) -> "OneField | None":
