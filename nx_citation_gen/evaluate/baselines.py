@@ -9,6 +9,7 @@ import igraph
 import networkx as nx
 import numpy as np
 
+from ..core.arrays import starts_of
 from ..core.parameters import refuse
 from ..core.stream import key_from
 from ..fitting.observed import observe
@@ -105,9 +106,7 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
     def redrawn(ends: np.ndarray) -> np.ndarray:
         block = g.community[ends]
         counts = np.bincount(block)
-        return ends[np.argsort(block, kind="stable")][
-            (counts.cumsum() - counts)[block] + source.integers(counts[block])
-        ]
+        return ends[np.argsort(block, kind="stable")][starts_of(counts)[block] + source.integers(counts[block])]
 
     h = from_edges(len(g), redrawn(g.sources()), redrawn(g.indices), g.ids)
     h = without_edges(h, (h.sources() == h.indices) | ~first_citations(h))

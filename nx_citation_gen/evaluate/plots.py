@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arrays import tail_sums
 from ..core.model import Model
 from ..core.parameters import Array, refuse, whole
 from ..errors import needs_extra
@@ -162,7 +163,7 @@ def _finish(ax: Any, xlabel: str, ylabel: str) -> Any:
 def _at_least(degrees: Array) -> tuple[Array, Array]:
     counts = np.bincount(degrees)
     k = np.flatnonzero(counts[1:]) + 1
-    return k, counts[::-1].cumsum()[::-1][k] / len(degrees)
+    return k, tail_sums(counts)[k] / len(degrees)
 
 
 def _index(fit: Fit, label: Any) -> int:

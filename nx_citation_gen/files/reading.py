@@ -12,8 +12,7 @@ from ..core.atomic import PathLike
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
-from ..graph.counts import first_citations
-from ..graph.intake import as_citation_graph, from_edges
+from ..graph.intake import as_citation_graph, from_edges, simple_if_possible
 from ..graph.labels import with_labels
 from .archive import read_archive
 from .names import ending, labels_beside
@@ -105,7 +104,7 @@ def _read_with_networkx(path: Path, attribute: Any) -> CitationGraph:
     if g.ids is not None and all(re.fullmatch(r"0|-?[1-9][0-9]*", str(name)) for name in G):
         numbers = [int(name) for name in G]
         g = replace(g, ids=None if numbers == list(range(len(g))) else np.fromiter(numbers, object))
-    g = replace(g, multigraph=g.multigraph and not first_citations(g).all())
+    g = simple_if_possible(g)
     if G.is_directed() and str(G.graph.get("model")).startswith('{"format"'):
         return replace(g, model=Model.from_json(G.graph["model"]), initial_nodes=G.graph.get("initial_nodes", 0))
     return g

@@ -30,7 +30,7 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
 
 def as_initial_graph(G: Any, count: int) -> CitationGraph:
     g = numbered_for_model(as_citation_graph(G), count, "initial_graph")
-    return replace(g, multigraph=g.multigraph and not first_citations(g).all(), initial_nodes=len(g))
+    return replace(simple_if_possible(g), initial_nodes=len(g))
 
 
 def is_directed(G: Any) -> bool:
@@ -42,8 +42,13 @@ def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None)
     if (sources[1:] < sources[:-1]).any():
         targets = targets[np.argsort(sources, kind="stable")]
     indptr = np.concatenate([[0], np.bincount(sources, minlength=N).cumsum()])
-    g = CitationGraph(indptr, targets.astype(np.int32), np.full(N, UNLABELLED, np.int32), ids, ())
-    return replace(g, multigraph=not first_citations(g).all())
+    g = CitationGraph(indptr, targets.astype(np.int32), np.full(N, UNLABELLED, np.int32), ids, (), multigraph=True)
+    return simple_if_possible(g)
+
+
+def simple_if_possible(g: CitationGraph) -> CitationGraph:
+    """A multigraph stays one only if it does repeat a citation."""
+    return replace(g, multigraph=g.multigraph and not first_citations(g).all())
 
 
 def without_edges(g: CitationGraph, dropped: Array) -> CitationGraph:

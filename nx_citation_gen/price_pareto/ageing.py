@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.arrays import starts_of
 from ..core.jit import helper, unsigned
 from ..core.parameters import Array
 
@@ -39,7 +40,7 @@ def make_ageing(q: float, members: Array, entries: int) -> Ageing:
     if q == 1:
         members, entries = members[:0], 0
     lightest = 1.0 if q < LIGHTEST else max(LIGHTEST, 1 - (1 - q) * members.max(initial=0))
-    era = (members + 1).cumsum() - (members + 1)
+    era = starts_of(members + 1)
     count = members.sum() + len(members)
     (first, floor), (unit, earlier, previous_unit) = np.zeros((2, count), np.int64), np.zeros((3, count))
     floor[era], unit[era] = era, 1

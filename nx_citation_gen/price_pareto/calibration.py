@@ -25,6 +25,9 @@ REPLICA_EDGES, FEWEST_REPLICAS, MOST_REPLICAS = 15e6, 1, 10
 FEWEST_MEMBERS = 10  # for a community's own Gini index to say anything
 MOST_LENGTHENING = 4
 
+BORROWED = "rho borrowed: too few members or references"
+ON_A_BOUND = "rho on a bound"
+
 
 class Statistics(NamedTuple):
     """One value per community."""
@@ -45,7 +48,7 @@ def calibrate(g: CitationGraph, key: int) -> tuple[PricePareto, list[str]]:
     def estimate(gini_error: Array, away_error: Array, kept: Array) -> tuple[PricePareto, list[str]]:
         m = mean / np.maximum(kept, 1 / MOST_LENGTHENING)
         rho, flags = _rho(communities, m, real.mu, real.gini - gini_error, real.preferential_away - away_error)
-        flags[~informative] = "rho borrowed: too few members or references"
+        flags[~informative] = BORROWED
         lenders = informative if informative.any() else mean > 0
         rho[~informative] = np.average(rho[lenders], weights=real.references[lenders])
         mu = real.mu if len(sizes) > 1 else None
@@ -85,7 +88,7 @@ def _rho(communities: Communities, m: Array, mu: Array, gini: Array, away: Array
     rho = np.clip(np.where(spills, 1 - mu + away, own), 0, 1)
     flags = np.full(len(m), "", object)
     flags[own > 1 - mu + 0.1] = "more unequal than its mixing allows"
-    flags[(rho < 1e-9) | (rho > 1 - 1e-9)] = "rho on a bound"
+    flags[(rho < 1e-9) | (rho > 1 - 1e-9)] = ON_A_BOUND
     return rho, flags
 
 

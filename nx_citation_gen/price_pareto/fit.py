@@ -12,7 +12,7 @@ from ..fitting.observed import observe
 from ..fitting.result import Fit
 from ..graph.citation_graph import CitationGraph
 from . import estimators
-from .calibration import calibrate
+from .calibration import BORROWED, ON_A_BOUND, calibrate
 from .model import PricePareto
 
 CLOSED_FORMS = {
@@ -45,5 +45,5 @@ def _as_published(g: CitationGraph, method: str, decay: bool, key: int) -> tuple
     model, loss = PricePareto(counts.p, counts.m, rho), None
     if method == "msle":
         model, loss = estimators.minimise_msle(g, counts, rho, decay, key)
-    flags = np.where(np.isin(model.each("rho"), (0, 1)), "rho on a bound", "")
-    return model, np.where(defined, flags, "rho borrowed: too few members or references").tolist(), loss
+    flags = np.where(np.isin(model.each("rho"), (0, 1)), ON_A_BOUND, "")
+    return model, np.where(defined, flags, BORROWED).tolist(), loss

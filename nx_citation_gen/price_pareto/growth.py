@@ -67,7 +67,7 @@ def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:
     if simple and longest > given:  # a node cites no more nodes than came before it
         longest = min(longest, len(wanted))
         edges -= int(np.maximum(wanted[given:longest] - np.arange(given, longest), 0).sum())
-    return edges, min(longest, len(wanted)) if simple else longest
+    return edges, longest
 
 
 def _urn_room(model: "PricePareto", sizes: Array, edges: int) -> Array:

@@ -5,7 +5,7 @@ Poisson, and below it a binomial plus one coin, which reaches down to the least 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Law(NamedTuple):
     slope: float = 0
 
 
-def least_variance(mean: Array) -> Array:
+def least_variance(mean: Any) -> Any:
     return (mean % 1) * (1 - mean % 1)
 
 
@@ -54,7 +54,7 @@ def length_laws(mean: Array, variance: Array | None) -> Array:
 
 
 def _law(mean: float, variance: float) -> Law:
-    if variance <= (mean % 1) * (1 - mean % 1) + 1e-12:
+    if variance <= least_variance(mean) + 1e-12:
         return Law(*divmod(mean, 1))
     if variance < mean * (1 - NEARLY_POISSON):
         return _binomial_and_coin(mean, variance)

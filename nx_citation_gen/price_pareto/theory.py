@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..core.arrays import starts_of
 from ..core.parameters import Array
 from ..graph.counts import ranks_within
 from ..theory.prediction import FromSurvival, Scenario, survival_on_grid
@@ -78,9 +79,7 @@ class Extrapolated(FromSurvival):
         if community is not None:
             sequence = self._members(int(self.kind[community]))
         elif scenario.labels is not None:
-            sequence = np.empty(scenario.N)
-            members = [self._members(kind) for kind in range(len(self.sizes))]
-            sequence[np.argsort(scenario.labels, kind="stable")] = np.concatenate(members)
+            sequence = scenario.by_node(self._members)  # with labels, each community is its own kind
         else:
             times = np.geomspace(self.handover, scenario.N, 1000)
             shares = self.sizes * self.copies / scenario.N
@@ -99,7 +98,7 @@ class Extrapolated(FromSurvival):
         kind = self.kind[self.labels].ravel()
         rank = np.concatenate([ranks_within(labels, len(self.kind)) for labels in self.labels])
         room = (self.sizes * self.handover / self.scenario.N).astype(int) + 1
-        starts = room.cumsum() - room
+        starts = starts_of(room)
         slot = starts[kind] + np.minimum(rank, room[kind] - 1)
         return starts, np.bincount(slot, self.early.ravel(), room.sum()), np.bincount(slot, None, room.sum())
 

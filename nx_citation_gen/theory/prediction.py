@@ -1,7 +1,7 @@
 """The question that theory is asked, and the form of its answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..core import memory
+from ..core.arrays import tail_sums
 from ..core.communities import Communities
 from ..core.parameters import Array
 from ..core.stream import branch
@@ -72,6 +73,13 @@ class Scenario:
                 *model._grow(community, sizes, branch(key, 1), self.initial, self.multigraph), community
             )
 
+    def by_node(self, sequence_of: Callable[[int], Array]) -> Array:
+        """Each community's sequence, dealt out to its members by `labels`."""
+        assert self.labels is not None
+        sequence, members = np.empty(self.N), map(sequence_of, np.flatnonzero(self.sizes).tolist())
+        sequence[np.argsort(self.labels, kind="stable")] = np.concatenate([np.empty(0), *members])
+        return sequence
+
     def capped(self, sequence: Array) -> Array:
         """A sequence by arrival, kept from passing the number of later nodes through rounding or smoothing."""
         if not self.multigraph and not self.initial.initial_nodes:
@@ -115,7 +123,7 @@ class FromSurvival(Prediction):
         length = self.scenario.length(community)
         nodes = self.survival(community)[1:] * length
         whole = np.minimum(nodes.astype(int), length)
-        full = np.bincount(whole, minlength=length + 1)[:0:-1].cumsum()[::-1]
+        full = tail_sums(np.bincount(whole, minlength=length + 1)[1:])
         sequence = full + np.bincount(whole, nodes - whole, minlength=length + 1)[:length]
         # For the top ranks that is an upper bound, and independent draws give a lower one. Take the middle.
         top = np.arange(min(TOP_RANKS, length // 4))
@@ -132,6 +140,6 @@ class FromSurvival(Prediction):
 
 def survival_on_grid(grid: Array, mass: Array) -> Array:
     """P(K >= k) for every k, from masses on a coarse grid of degrees that starts at 0."""
-    tail = np.append(mass[::-1].cumsum()[::-1] / mass.sum(), 0)
+    tail = np.append(tail_sums(mass) / mass.sum(), 0)
     bounds = np.concatenate([[0], (grid[:-1] + grid[1:] + 1) / 2, grid[-1:] + 1])
     return np.interp(np.arange(bounds[np.argmax(tail < 1e-16)] + 1), bounds, tail)

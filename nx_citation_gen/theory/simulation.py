@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..core.arrays import starts_of, tail_sums
 from ..core.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import gini_by_community, leaving_references, ranks_within, sorted_within
@@ -62,10 +63,7 @@ class Simulated(FromSurvival):
         scenario = self.scenario
         if scenario.labels is None:
             return scenario.capped(self._sequence(community, by_rank=False))
-        sequence = np.empty(scenario.N)
-        members = [self._sequence(index, by_rank=False) for index in np.flatnonzero(scenario.sizes).tolist()]
-        sequence[np.argsort(scenario.labels, kind="stable")] = np.concatenate([np.empty(0), *members])
-        return scenario.capped(sequence)
+        return scenario.capped(scenario.by_node(lambda index: self._sequence(index, by_rank=False)))
 
     def by_rank(self, community: int | None) -> Array:
         return -np.sort(-self._sequence(community, by_rank=True))
@@ -74,7 +72,7 @@ class Simulated(FromSurvival):
         keys, counts, _ = self._laws(community is None)
         kind = self._kind(community)
         own = slice(*np.searchsorted(keys, [kind << 32, (kind + 1) << 32]))
-        tail = np.bincount(keys[own] - (kind << 32), counts[own], minlength=1)[::-1].cumsum()[::-1]
+        tail = tail_sums(np.bincount(keys[own] - (kind << 32), counts[own], minlength=1))
         return tail / tail[0] if tail[0] else np.ones(1)
 
     def gini(self, community: int | None) -> float:
@@ -111,7 +109,7 @@ class Simulated(FromSurvival):
     def _average_sequences(self, whole: bool, by_rank: bool) -> tuple[Array, Array, Array]:
         """Where each kind starts, and for each of its ranks the summed degrees and their number."""
         lengths, kind = self._groups(whole)
-        starts = (lengths + 1).cumsum() - (lengths + 1)  # one more slot takes the members beyond the expected
+        starts = starts_of(lengths + 1)  # one more slot takes the members beyond the expected
         slot_kind = np.arange(len(lengths)).repeat(lengths + 1)
         slot_rank = np.arange(len(slot_kind)) - starts[slot_kind]
         bins = np.flatnonzero(np.isin(slot_rank, WATCHED) | (slot_rank == lengths[slot_kind]))

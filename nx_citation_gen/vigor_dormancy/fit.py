@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize_scalar
 
+from ..core.arrays import tail_sums
 from ..core.parameters import Array, one_of
 from ..core.stream import branch, key_from
 from ..errors import ParameterError
@@ -75,7 +76,7 @@ def _scan(counts: Array, N: int, m: int, m0: int, key: int) -> tuple[float, floa
     runs, seen = int(np.clip(3e6 / (N * m), 1, 200)), np.flatnonzero(counts)
 
     def log_survival(histogram: Array) -> Array:
-        return np.log(np.maximum(histogram[::-1].cumsum()[::-1][seen], 0.5) / histogram.sum())
+        return np.log(np.maximum(tail_sums(histogram)[seen], 0.5) / histogram.sum())
 
     def loss(alpha: float) -> float:
         model = VigorDormancy(m, m0, alpha)

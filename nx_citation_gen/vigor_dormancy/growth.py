@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..core.arrays import starts_of
 from ..core.parameters import Array
 from .kernel import Fields, Scratch, grow
 
@@ -22,7 +23,7 @@ def grow_edges(model: "VigorDormancy", community: Array, sizes: Array, key: int)
         return indptr, np.empty(0, np.int32)
     indices = np.empty(m @ (sizes - m0), np.int32)
     alpha = np.maximum(model.each("alpha"), SMALLEST_ALPHA)
-    first_initial, first_dormant = _starts(m0), _starts(sizes - m)
+    first_initial, first_dormant = starts_of(m0), starts_of(sizes - m)
     dormant = np.empty(N - m.sum(), np.int64)
     dormant[_ranges(first_dormant, m0 - m)] = _ranges(first_initial + m, m0 - m)
     vigorous = _ranges(first_initial, m).astype(np.int32)
@@ -32,7 +33,7 @@ def grow_edges(model: "VigorDormancy", community: Array, sizes: Array, key: int)
         carry=np.full(len(m), np.nan),
         offset=np.minimum(alpha, 1),
         slope=1 / np.maximum(alpha, 1),
-        first_vigorous=_starts(m),
+        first_vigorous=starts_of(m),
         vigorous=vigorous,
         degree=np.zeros(len(vigorous), np.int64),
         first_dormant=first_dormant,
@@ -44,10 +45,6 @@ def grow_edges(model: "VigorDormancy", community: Array, sizes: Array, key: int)
     return indptr, indices
 
 
-def _starts(lengths: Array) -> Array:
-    return lengths.cumsum() - lengths
-
-
 def _ranges(starts: Array, lengths: Array) -> Array:
     """Ranges of integers, joined."""
-    return np.arange(lengths.sum()) + (starts - _starts(lengths)).repeat(lengths)
+    return np.arange(lengths.sum()) + (starts - starts_of(lengths)).repeat(lengths)
