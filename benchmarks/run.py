@@ -298,7 +298,7 @@ def functions(folder):
 
 
 def billion(folder):
-    code = "from nx_citation_gen.cli import main; main()" + PEAK
+    code = "from nx_citation_gen.cli.main import main; main()" + PEAK
     start = time.perf_counter()
     peak = int(script(code, *GENERATE, "-N", "1e8", "-o", "g.parquet", cwd=folder)())
     report(

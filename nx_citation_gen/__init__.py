@@ -20,45 +20,45 @@ from .generators import (
 )
 
 if TYPE_CHECKING:
+    from .core.generated import expected_degree_sequence as expected_degree_sequence
     from .core.model import load_model as load_model
-    from .core.sizes import power_law_sizes as power_law_sizes
     from .evaluate.baselines import degree_corrected_sbm as degree_corrected_sbm
     from .evaluate.baselines import matched_lfr as matched_lfr
     from .evaluate.baselines import matched_sbm as matched_sbm
     from .evaluate.comparison import compare as compare
-    from .evaluate.detectors import Detector as Detector
     from .evaluate.plots import plot_expected_sequence as plot_expected_sequence
     from .evaluate.plots import plot_survival as plot_survival
     from .evaluate.plots import plot_sweep as plot_sweep
     from .evaluate.plots import plot_timeline as plot_timeline
     from .evaluate.sweeps import sweep as sweep
-    from .files.reading import read_graph as read_graph
     from .fitting.result import Fit as Fit
     from .graph.citation_graph import CitationGraph as CitationGraph
     from .graph.ground_truth import as_lfr as as_lfr
     from .graph.ground_truth import as_sbm as as_sbm
     from .graph.ground_truth import mixing as mixing
     from .graph.ground_truth import partition as partition
+    from .measures.detectors import Detector as Detector
     from .price_pareto.model import PricePareto as PricePareto
-    from .theory.generated import expected_degree_sequence as expected_degree_sequence
+    from .reading import read_graph as read_graph
+    from .sampling.sizes import power_law_sizes as power_law_sizes
     from .vigor_dormancy.model import VigorDormancy as VigorDormancy
 
 __version__ = "0.1.0"
 
 _LAZY = {
     "core.model": ["load_model"],
-    "core.sizes": ["power_law_sizes"],
+    "sampling.sizes": ["power_law_sizes"],
     "evaluate.baselines": ["matched_lfr", "matched_sbm", "degree_corrected_sbm"],
     "evaluate.comparison": ["compare"],
-    "evaluate.detectors": ["Detector"],
+    "measures.detectors": ["Detector"],
     "evaluate.plots": ["plot_expected_sequence", "plot_survival", "plot_sweep", "plot_timeline"],
     "evaluate.sweeps": ["sweep"],
     "fitting.result": ["Fit"],
     "graph.citation_graph": ["CitationGraph"],
     "graph.ground_truth": ["as_lfr", "as_sbm", "mixing", "partition"],
-    "files.reading": ["read_graph"],
+    "reading": ["read_graph"],
     "price_pareto.model": ["PricePareto"],
-    "theory.generated": ["expected_degree_sequence"],
+    "core.generated": ["expected_degree_sequence"],
     "vigor_dormancy.model": ["VigorDormancy"],
 }
 _MODULE_OF = {name: module for module, names in _LAZY.items() for name in names}

@@ -12,7 +12,7 @@ import nx_citation_gen as ncg
 if TYPE_CHECKING:
     import networkx as nx
 
-    from .core.parameters import Array, PerCommunity
+    from .basics.parameters import Array, PerCommunity
 
 __all__ = [
     "community_price_pareto_expected_degree_sequence",

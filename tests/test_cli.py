@@ -64,7 +64,7 @@ def test_errors_are_one_line(command, tmp_path, line, cause):
 
 
 def test_a_missing_extra_is_named(python):
-    code = "import sys; sys.modules['pyarrow'] = None; from nx_citation_gen.cli import main; main()"
+    code = "import sys; sys.modules['pyarrow'] = None; from nx_citation_gen.cli.main import main; main()"
     assert 'pip install ".[files]"' in python("-c", code, *GENERATE.split(), check=False).stderr
 
 

@@ -13,7 +13,9 @@ from scipy import stats
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.price_pareto import estimators, paper, waring
+from nx_citation_gen.price_pareto import paper
+from nx_citation_gen.price_pareto.fitting import estimators
+from nx_citation_gen.price_pareto.theory import waring
 
 METHODS = ["calibrated", "gini", "intra", "indegree", "msle"]
 

@@ -14,7 +14,7 @@ from checks import assert_follows
 from reference import outcome_of
 
 import nx_citation_gen as ncg
-from nx_citation_gen.core import jit, memory
+from nx_citation_gen.basics import jit, memory
 
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [

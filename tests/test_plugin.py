@@ -52,7 +52,7 @@ print(ncg.VigorDormancy(5, 6, 7).sample(100_006).number_of_edges())
 def test_interrupt_stops_a_compiled_run_between_chunks(python):
     code = """
 import signal, nx_citation_gen as ncg
-from nx_citation_gen.price_pareto.kernel import grow
+from nx_citation_gen.price_pareto.growth.kernel import grow
 model = ncg.PricePareto(3, 10, 0.5)
 model.sample(100_000)
 compiled, stops = grow.compiled, []

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nx_citation_gen as ncg
-from nx_citation_gen.price_pareto import growth, paper
+from nx_citation_gen.price_pareto import paper
+from nx_citation_gen.price_pareto.growth import layout as growth
 
 SEED_GRAPH = (0, 1, 0, 1), ((2,), (0, 3), (0, 1), (1,))  # with cycles
 

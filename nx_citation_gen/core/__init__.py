@@ -1,1 +1,1 @@
-"""What every model stands on: parameters, random numbers, kernels and limits."""
+"""The base class of the models, which joins sampling to theory, and their registry."""

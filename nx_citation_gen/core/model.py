@@ -11,18 +11,19 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 
+from ..basics import memory
+from ..basics.parameters import Array, one_of, refuse, whole
+from ..basics.stream import branch, key_from
 from ..errors import ParameterError
 from ..graph import export
 from ..graph.citation_graph import CitationGraph
-from . import memory, storage
-from .communities import Communities
-from .parameters import Array, one_of, refuse, whole
-from .stream import branch, key_from
+from ..sampling.communities import Communities
+from . import storage
 
 if TYPE_CHECKING:
+    from ..basics.atomic import PathLike
     from ..theory.distribution import DegreeDistribution
     from ..theory.prediction import Prediction, Scenario
-    from .atomic import PathLike
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ class Model(ABC):
 
     def save(self, path: PathLike) -> None:
         """Write the model to a JSON file, which :func:`load_model` reads."""
-        from .atomic import replacing
+        from ..basics.atomic import replacing
 
         with replacing(path) as (draft,):
             draft.write_text(self.to_json() + "\n")

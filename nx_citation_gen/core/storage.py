@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .parameters import refuse
+from ..basics.parameters import refuse
 
 if TYPE_CHECKING:
     from .model import Model

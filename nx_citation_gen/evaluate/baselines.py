@@ -9,15 +9,15 @@ import igraph
 import networkx as nx
 import numpy as np
 
-from ..core.arrays import starts_of
-from ..core.parameters import refuse
-from ..core.stream import key_from
+from ..basics.arrays import starts_of
+from ..basics.parameters import refuse
+from ..basics.stream import key_from
 from ..fitting.observed import observe
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import first_citations
 from ..graph.ground_truth import mixing
 from ..graph.intake import from_edges, without_edges
-from .detectors import seeded_igraph
+from ..measures.detectors import seeded_igraph
 
 SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
 LFR_TAU1, LFR_TAU2, LFR_ROUNDS = 2.5, 1.5, 8

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core import text
-from ..core.stream import key_from
+from ..basics import text
+from ..basics.stream import key_from
 from ..errors import needs_extra
 from ..fitting.observed import observe
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import gini_by_community, ks_by_community
 from ..graph.export import bare_igraph
 from ..graph.ground_truth import mixing
-from .detectors import DETECTORS
+from ..measures.detectors import DETECTORS
 
 
 class Comparison(dict[str, dict[str, float]]):

@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..core.atomic import PathLike, check_writable
-from ..core.text import spreadsheet_safe
+from ..basics.atomic import PathLike, check_writable
+from ..basics.text import spreadsheet_safe
 from ..errors import ParameterError
 from .trial import MEASURES
 

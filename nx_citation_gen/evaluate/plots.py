@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import tail_sums
+from ..basics.arrays import tail_sums
+from ..basics.parameters import Array, refuse, whole
 from ..core.model import Model
-from ..core.parameters import Array, refuse, whole
 from ..errors import needs_extra
 from ..fitting.result import Fit
 from ..graph.intake import as_citation_graph

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.atomic import PathLike
+from ..basics.atomic import PathLike
+from ..basics.parameters import POSITIVE, number, one_of, refuse, whole
 from ..core.model import Model
-from ..core.parameters import POSITIVE, number, one_of, refuse, whole
 from ..errors import ParameterError, needs_extra
+from ..measures.detectors import DETECTORS, Detector
 from .baselines import matched_lfr, matched_sbm
-from .detectors import DETECTORS, Detector
 
 BASELINES = {"sbm": matched_sbm, "lfr": matched_lfr}
 

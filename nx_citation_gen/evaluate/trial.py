@@ -14,7 +14,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 from ..graph.export import bare_igraph
 from ..graph.ground_truth import mixing
 from ..graph.intake import as_citation_graph
-from .detectors import Detector
+from ..measures.detectors import Detector
 
 MEASURES = {
     "ami": float,

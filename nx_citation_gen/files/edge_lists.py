@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.parameters import Array, refuse
+from ..basics.parameters import Array, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.intake import from_edges

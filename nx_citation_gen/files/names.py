@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..core.atomic import PathLike
+from ..basics.atomic import PathLike
 
 
 def ending(path: PathLike) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..core.text import FORMULA
+from ..basics.text import FORMULA
 from ..errors import ParameterError, needs_extra
 from .layout import Layout, find_layout, is_comment, plain
 from .names import ending, is_compressed

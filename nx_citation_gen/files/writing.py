@@ -12,9 +12,9 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..core.atomic import PathLike, check_writable, replacing
-from ..core.parameters import Array, refuse
-from ..core.text import spreadsheet_safe
+from ..basics.atomic import PathLike, check_writable, replacing
+from ..basics.parameters import Array, refuse
+from ..basics.text import spreadsheet_safe
 from ..errors import ParameterError, needs_extra
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from .archive import storable, write_archive

@@ -21,7 +21,7 @@ def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGra
             "or pass community='leiden' to detect communities, or None for one community"
         )
     if detect:
-        from ..evaluate.detectors import DETECTORS
+        from ..measures.detectors import DETECTORS
 
         g = replace(g, community=DETECTORS["leiden"].detect(g, key)[0])
 

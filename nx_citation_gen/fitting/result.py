@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core import text
+from ..basics import text
+from ..basics.parameters import Array, Rule, number, whole
+from ..basics.stream import branch, key_from
 from ..core.model import Model
-from ..core.parameters import Array, Rule, number, whole
-from ..core.stream import branch, key_from
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import gini_by_community, ks_by_community
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 
-from ..core.parameters import Array
+from ..basics.parameters import Array
 from . import export
 
 if TYPE_CHECKING:
     import igraph
     import scipy.sparse
 
-    from ..core.atomic import PathLike
+    from ..basics.atomic import PathLike
     from ..core.model import Model
 
 UNLABELLED = -1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.jit import Kernel
-from ..core.parameters import Array
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
 from .citation_graph import CitationGraph
 
 # These steps are this much cheaper than drawing a reference, which is the unit of work.

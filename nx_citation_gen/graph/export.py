@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 
-from ..core import memory
-from ..core.parameters import Array, refuse
+from ..basics import memory
+from ..basics.parameters import Array, refuse
 
 if TYPE_CHECKING:
     import igraph

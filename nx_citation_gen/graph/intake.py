@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..core.parameters import Array
+from ..basics.parameters import Array
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
 from .counts import first_citations

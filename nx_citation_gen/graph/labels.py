@@ -9,7 +9,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..core.parameters import refuse
+from ..basics.parameters import refuse
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
 

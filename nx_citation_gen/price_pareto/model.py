@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.communities import Communities
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, per_community, refuse, up_to
 from ..core.model import Model
-from ..core.parameters import SHARE, Array, PerCommunity, Rule, number, per_community, refuse, up_to
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
-from .growth import grow_edges
-from .lengths import check_variance, length_laws
+from ..sampling.communities import Communities
+from ..sampling.lengths import check_variance, length_laws
+from .growth.layout import grow_edges
 
 if TYPE_CHECKING:
     from ..fitting.result import Fit
@@ -96,7 +96,7 @@ class PricePareto(Model):
         >>> [round(rho, 1) for rho in ncg.PricePareto.fit(g).model.rho]
         [0.3, 0.6]
         """
-        from .fit import fit
+        from .fitting.fit import fit
 
         return fit(G, community, method, decay, seed)
 
@@ -150,11 +150,11 @@ class PricePareto(Model):
         return grow_edges(self, community, sizes, key, initial, not multigraph)
 
     def _recurrence(self, scenario: Scenario) -> Prediction | None:
-        from .theory import recurrence
+        from .theory.recurrence import recurrence
 
         return recurrence(self, scenario)
 
     def _published(self, scenario: Scenario) -> Prediction:
-        from .published import Published
+        from .theory.mean_field import Published
 
         return Published(self, scenario)

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..core.parameters import Array
-from ..core.series import log1p_over, partial_sums
+from ..basics.parameters import Array
+from ..basics.series import log1p_over, partial_sums
 
 
 def homogeneous_degree(rank: ArrayLike, t: int, m: float, rho: float) -> Array:
@@ -78,7 +78,7 @@ def lomax(a: float, b: float) -> Any:
 
 def lomax_mixture(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
     """Section 2.4: the whole graph's limit law, each community's :func:`lomax` weighted by `p`."""
-    from .lomax_mixture import LomaxMixture
+    from .theory.lomax_mixture import LomaxMixture
 
     weight, scale, share = _distinct(p, a, b)
     return LomaxMixture(weight, scale, share, np.sum(np.multiply(p, np.add(a, b)))) if len(scale) else lomax(0, 0)

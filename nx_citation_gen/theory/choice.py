@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from ..core import memory
+from ..basics import memory
 from ..core.model import Model
 from ..errors import ParameterError
 from .prediction import Prediction, Scenario

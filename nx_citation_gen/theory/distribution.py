@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from ..core.parameters import Array
+from ..basics.parameters import Array
 
 
 class DegreeDistribution(stats.rv_discrete):

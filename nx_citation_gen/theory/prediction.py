@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core import memory
-from ..core.arrays import tail_sums
-from ..core.communities import Communities
-from ..core.parameters import Array
-from ..core.stream import branch
+from ..basics import memory
+from ..basics.arrays import tail_sums
+from ..basics.parameters import Array
+from ..basics.stream import branch
 from ..graph.citation_graph import CitationGraph
+from ..sampling.communities import Communities
 
 if TYPE_CHECKING:
     from ..core.model import Model

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.arrays import starts_of, tail_sums
-from ..core.parameters import Array
+from ..basics.arrays import starts_of, tail_sums
+from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import gini_by_community, leaving_references, ranks_within, sorted_within
 from .prediction import FromSurvival, Scenario

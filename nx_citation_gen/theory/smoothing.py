@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.parameters import Array
+from ..basics.parameters import Array
 
 # Sequences change fastest at their two ends, so bins start there at one node and widen by this factor.
 WIDENING = 1.08

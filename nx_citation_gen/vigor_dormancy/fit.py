@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from ..core.arrays import tail_sums
-from ..core.parameters import Array, one_of
-from ..core.stream import branch, key_from
+from ..basics.arrays import tail_sums
+from ..basics.parameters import Array, one_of
+from ..basics.stream import branch, key_from
 from ..errors import ParameterError
 from ..fitting.observed import observe
 from ..fitting.result import Fit

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.arrays import starts_of
-from ..core.parameters import Array
+from ..basics.arrays import starts_of
+from ..basics.parameters import Array
 from .kernel import Fields, Scratch, grow
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..core.jit import Kernel, below, helper, prefetch
-from ..core.parameters import Array
-from ..core.rounding import round_with_carry
-from ..core.stream import branch, uniform
+from ..basics.jit import Kernel, below, helper, prefetch
+from ..basics.parameters import Array
+from ..basics.stream import branch, uniform
+from ..sampling.rounding import round_with_carry
 
 # A dormant node and its in-degree share one word, `degree << 32 | node`, to cost one memory read.
 NODE_BITS = 2**32 - 1

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.jit import Kernel
-from ..core.parameters import Array
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
 
 
 class Steps(NamedTuple):

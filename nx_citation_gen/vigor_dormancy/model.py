@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core import memory
-from ..core.communities import Communities
+from ..basics import memory
+from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
 from ..core.model import Model
-from ..core.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..sampling.communities import Communities
 from .growth import grow_edges
 
 if TYPE_CHECKING:
@@ -121,6 +121,6 @@ class VigorDormancy(Model):
         return recurrence(self, scenario)
 
     def _published(self, scenario: Scenario) -> Prediction:
-        from .published import Published
+        from .mean_field import Published
 
         return Published(self, scenario)

@@ -8,8 +8,8 @@ their limits at ``alpha = math.inf``.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.parameters import Array, refuse
-from ..core.series import log1p_over, partial_sums
+from ..basics.parameters import Array, refuse
+from ..basics.series import log1p_over, partial_sums
 
 
 def exponent(m: float, alpha: float) -> float:

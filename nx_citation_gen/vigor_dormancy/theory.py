@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.parameters import Array
+from ..basics.parameters import Array
 from ..theory.prediction import FromSurvival, Scenario, survival_on_grid
 from .master_equation import MasterEquation
 

@@ -1,0 +1,1 @@
+"""The `nx-citation-gen` command."""

@@ -1,0 +1,61 @@
+"""The `generate` command."""
+
+import secrets
+import sys
+from typing import Any
+
+import click
+
+import nx_citation_gen as ncg
+
+from ..basics.atomic import replacing
+from .options import chosen_model, model_options
+
+
+@click.command()
+@model_options
+@click.option("--seed", type=int, help="By default a new one, which is reported.")
+@click.option("-o", "--output", default="-", metavar="FILE", help="By default the edges go to standard output.")
+@click.option("--labels", metavar="FILE", help="Where a table's labels go. By default beside it.")
+@click.option("--initial-graph", metavar="FILE", help="A labelled graph to continue.")
+@click.option("--multigraph", is_flag=True, help="Allow repeated citations.")
+def generate(
+    model: str,
+    N: int,
+    seed: int | None,
+    output: str,
+    labels: str | None,
+    initial_graph: str | None,
+    multigraph: bool,
+    **options: Any,
+) -> None:
+    """Write one graph.
+
+    MODEL is price-pareto, vigor-dormancy, or a file saved by fit. The ending of the output picks its
+    format: .tsv, .csv (either with .gz), .parquet, .dat (LFR), .graphml or .npz.
+
+    \b
+    Examples:
+      nx-citation-gen generate price-pareto -N 30000 -p 0.2,0.3,0.5 -m 5,10,8 --rho 0.6 -o graph.parquet
+      nx-citation-gen generate vigor-dormancy -N 27770 -m 13 --m0 631 --alpha 13 --seed 1 | head
+      nx-citation-gen generate model.json -N 1e6 -o replica.tsv.gz
+    """
+    from ..files import writing
+
+    chosen = chosen_model(model, options)
+    if output != "-":
+        writing.check_destination(output, labels)
+    else:
+        writing.check_tables(*filter(None, [labels]))
+    initial = None if initial_graph is None else ncg.read_graph(initial_graph)
+    used = secrets.randbits(32) if seed is None else seed
+    g = chosen.sample(N, used, initial_graph=initial, multigraph=multigraph)
+    if seed is None:
+        click.echo(f"seed: {used}", err=True)
+    if output != "-":
+        writing.write_graph(g, output, labels, progress=True)
+        return
+    if labels:
+        with replacing(labels) as (draft,):
+            writing.write_table_file(writing.write_labels, g, draft)
+    writing.write_edges(g, sys.stdout.buffer, ".tsv", progress=not sys.stdout.isatty())

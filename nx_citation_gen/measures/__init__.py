@@ -1,0 +1,1 @@
+"""Named measures of a graph, community detectors, and their scores."""

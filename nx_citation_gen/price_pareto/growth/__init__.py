@@ -1,0 +1,1 @@
+"""The sampler. docs/kernels.md walks through it."""

@@ -1,0 +1,115 @@
+"""The growth process: each node in turn cites older ones, then joins its community's pools."""
+
+from ...basics.jit import Kernel, helper, unsigned
+from ...basics.parameters import Array
+from ...basics.stream import branch
+from ...sampling.community_choice import Census
+from .plan import Plan, Rules, plan_batch
+from .pools import Pools, admit, append, try_draw
+from .redraw import Cited, has_cited, redraw_roaming, redraw_within
+
+
+@Kernel
+def grow(
+    start: int,
+    stop: int,
+    key: int,
+    rules: Rules,
+    community: Array,
+    indptr: Array,
+    indices: Array,
+    pools: Pools,
+    census: Census,
+    plan: Plan,
+    cited: Cited,
+    ageing: tuple[()] | tuple[int],
+) -> bool:
+    """Add the nodes from `start` to `stop`. False if the pools run out of room.
+
+    On entry `indptr[node + 1]` is the length of list that the node wants; on exit, where its list ends.
+    """
+    by_age = len(ageing) > 0  # part of the type, so the kernel is compiled for each case
+    first = start
+    while first < stop:
+        last = plan_batch(plan, first, stop, key, rules, community, indptr[1:], pools, census, by_age)
+        for node in range(first, last):
+            row, own, edge = node - first, community[node], indptr[node]
+            low, end = plan.start[row], plan.start[row + 1]
+            # Accidental citations count before the preferential draws, which matters only if they may repeat.
+            high = end if rules.simple else plan.preferential[row]
+            while low < end:
+                _draw(plan, row, low, high, pools, by_age)
+                found = _settle(plan, row, low, high, node, own, rules, community, pools, census, cited, by_age)
+                for reference in range(low, found):
+                    target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
+                    edge += 1
+                    if not append(pools, pools.k + plan.home[unsigned(reference)], target, by_age):
+                        return False
+                low, high = high, end
+            indptr[node + 1] = edge
+            admit(pools, own, node, by_age)
+        first = last
+    return True
+
+
+@helper
+def _draw(plan: Plan, row: int, low: int, high: int, pools: Pools, by_age: bool) -> None:
+    """One try for each reference. No try waits for another, so the processor overlaps them."""
+    preferential = plan.preferential[row]
+    for reference in range(low, high):
+        home, key, target = plan.home[unsigned(reference)], plan.key[unsigned(reference)], -1
+        if home >= 0:
+            pool = unsigned(home + pools.k * (reference >= preferential))
+            era = pools.ageing.era[pool] if by_age else 0
+            target = try_draw(pools, pool, era, pools.size[pool], pools.span[pool], by_age, key)
+        plan.target[unsigned(reference)] = target
+
+
+@helper
+def _settle(
+    plan: Plan,
+    row: int,
+    low: int,
+    high: int,
+    node: int,
+    own: int,
+    rules: Rules,
+    community: Array,
+    pools: Pools,
+    census: Census,
+    cited: Cited,
+    by_age: bool,
+) -> int:
+    """Replace the failed and repeated draws. Returns where the list ends: early if the community runs out."""
+    uncited_members = pools.size[own]
+    for reference in range(low, high):
+        home, target = plan.home[unsigned(reference)], plan.target[unsigned(reference)]
+        if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
+            key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
+            if reference < plan.staying[row]:
+                home = -1 if target >= 0 and offset == 0 and not by_age else home
+                avoid = own if len(rules.mu) else pools.k
+                target = redraw_roaming(cited, node, pools, census, home, avoid, offset, key)
+            elif uncited_members == 0:
+                return reference
+            else:
+                cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
+                pool = own if cites_all else offset + own
+                target = redraw_within(cited, node, pools, pool, by_age and not cites_all, key)
+            has_cited(cited, node, target, rules.simple)
+            home = plan.home[reference] = community[target]
+            plan.target[reference] = target
+        uncited_members -= rules.simple and home == own
+    return high
+
+
+@Kernel
+def replay(start: int, stop: int, community: Array, indptr: Array, indices: Array, pools: Pools) -> bool:
+    """Put nodes whose references are given into the pools. False if the pools run out of room."""
+    by_age = pools.ageing.q < 1
+    for node in range(start, stop):
+        for edge in range(indptr[node], indptr[node + 1]):
+            if not append(pools, pools.k + community[indices[edge]], indices[edge], by_age):
+                return False
+        admit(pools, community[node], node, by_age)
+    return True

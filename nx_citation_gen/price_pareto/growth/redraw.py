@@ -1,0 +1,130 @@
+"""Find a target when the first draw fails, most often because the node has cited it already.
+
+Draws are repeated until they have cost as much as a scan of all candidates would. Then a scan finishes the
+job, with the same distribution. That bounds the work for every seed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...basics.jit import below, helper, rare_helper, unsigned
+from ...basics.parameters import Array
+from ...basics.stream import branch, uniform
+from ...sampling.community_choice import Census, try_community
+from .pools import Pools, try_draw
+
+
+class Cited(NamedTuple):
+    """What the current node has cited. Entries name their citer, so nothing needs clearing."""
+
+    edges: Array  # an open-addressing hash set of `citer << 32 | target`, at most a quarter full
+    # For each pool: while `citer` cites, only the slots below `top`, which ends in `era`, are left.
+    citer: Array
+    top: Array
+    era: Array
+
+
+def make_cited(longest_list: int, pool_count: int) -> Cited:
+    slots = 1 << max(11, (4 * longest_list).bit_length())
+    return Cited(np.zeros(slots, np.int64), *np.zeros((3, pool_count), np.int64))
+
+
+@helper
+def has_cited(cited: Cited, citer: int, target: int, record: bool) -> bool:
+    """Whether the edge was in the set. With `record`, it is now."""
+    edge, mask = citer << 32 | target, len(cited.edges) - 1
+    place = unsigned((target * 0x9E3779B1 >> 16) & mask)
+    while cited.edges[place] >= citer << 32:
+        if cited.edges[place] == edge:
+            return True
+        place = (place + unsigned(1)) & unsigned(mask)
+    if record:
+        cited.edges[place] = edge
+    return False
+
+
+@helper
+def redraw_within(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, key: int) -> int:
+    """An entry of the pool by weight, or else a uniform member of its community; -1 if all are cited."""
+    target = -1
+    for attempt in range(2):
+        if target < 0:
+            target = _from_pool(cited, citer, pools, pool, by_age, branch(key, attempt))
+            pool, by_age = pool % pools.k, False
+    return target
+
+
+@rare_helper
+def redraw_roaming(
+    cited: Cited, citer: int, pools: Pools, census: Census, home: int, avoid: int, offset: int, key: int
+) -> int:
+    """A target outside community `avoid`, from the pools at `offset`: in `home` unless that is -1.
+
+    A uniform reference draws its community again with each repeat, which makes it uniform over the nodes
+    not yet cited. A weighted one does so only once it has cited the whole community.
+    """
+    by_age = pools.ageing.q < 1
+    is_uniform = offset == 0 and not by_age
+    for attempt in range(citer + 1):
+        draw = branch(key, attempt)
+        if attempt == citer:
+            home = _scan_communities(cited, citer, pools, avoid, is_uniform, branch(draw, 0))
+        elif home < 0:
+            home = try_community(census, pools.size, avoid, branch(draw, 0))
+        if home >= 0 and is_uniform and attempt < citer:
+            target = pools.entries[pools.base[home] + below(draw, pools.size[home])]
+            if not has_cited(cited, citer, target, False):
+                return target
+        elif home >= 0:
+            target = redraw_within(cited, citer, pools, offset + home, by_age, branch(draw, 1))
+            if target >= 0:
+                return target
+        home = -1
+    return -1
+
+
+@helper
+def _from_pool(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, key: int) -> int:
+    ageing, base, top = pools.ageing, pools.base[pool], pools.size[pool]
+    era = ageing.era[pool] if by_age else 0
+    if cited.citer[pool] == citer:
+        top, era = cited.top[pool], cited.era[pool]
+    # The newest entries may hold nearly all the weight: leave out those already cited.
+    while top > 0 and has_cited(cited, citer, pools.entries[base + top - 1], False):
+        top -= 1
+    while by_age and 0 < top <= ageing.first[era]:
+        era -= 1
+    cited.citer[pool], cited.top[pool], cited.era[pool] = citer, top, era
+
+    for attempt in range(top):
+        target = try_draw(pools, pool, era, top, top, by_age, branch(key, attempt))
+        if target >= 0 and not has_cited(cited, citer, target, False):
+            return target
+
+    chosen, total, scale = -1, 0.0, 1.0
+    for slot in range(top - 1, -1, -1):  # weighted reservoir sampling
+        if by_age and slot < ageing.first[era]:
+            scale, era = scale * ageing.previous_unit[era], era - 1
+        if not has_cited(cited, citer, pools.entries[base + slot], False):
+            weight = scale * ageing.weight[base + slot] if by_age else 1.0
+            total += weight
+            if uniform(key, top + slot) * total < weight:
+                chosen = pools.entries[base + slot]
+    return chosen
+
+
+@helper
+def _scan_communities(cited: Cited, citer: int, pools: Pools, avoid: int, is_uniform: bool, key: int) -> int:
+    """A community with a member not yet cited: in proportion to such members if uniform, else to size."""
+    chosen, total = -1, 0
+    for community in range(pools.k):
+        base, size, weight = pools.base[community], pools.size[community], 0
+        for slot in range(size if community != avoid else 0):
+            weight += not has_cited(cited, citer, pools.entries[base + slot], False)
+        if weight > 0:
+            weight = weight if is_uniform else size
+            total += weight
+            if below(branch(key, community), total) < weight:
+                chosen = community
+    return chosen

@@ -1,0 +1,57 @@
+"""`method="paper"`: the published formulas, applied to a model."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...basics.parameters import Array
+from ...errors import ParameterError
+from ...theory.prediction import Prediction, Scenario
+from .. import paper
+
+if TYPE_CHECKING:
+    from ..model import PricePareto
+
+
+class Published(Prediction):
+    def __init__(self, model: "PricePareto", scenario: Scenario) -> None:
+        super().__init__(scenario)
+        self.q, self.p, (self.a, self.b) = model.q, model.communities.shares, model.citation_rates
+
+    def by_arrival(self, community: int | None) -> Array:
+        if community is not None or len(self.p) == 1:
+            return self._sequence(community or 0, self.scenario.length(community))
+        # The paper has no global sequence: spread each member over the arrivals where it is expected.
+        N, changes = self.scenario.N, np.zeros(self.scenario.N + 1)
+        for sequence in self._all_sequences():
+            bounds = np.arange(len(sequence) + 1) * N // len(sequence)
+            changes[bounds] += np.diff(sequence / np.diff(bounds), prepend=0, append=0)
+        return np.maximum(changes.cumsum()[:N], 0)
+
+    def by_rank(self, community: int | None) -> Array:
+        sequences = self._all_sequences() if community is None else [self.by_arrival(community)]
+        return np.sort(np.concatenate([np.empty(0), *sequences]))[::-1]
+
+    def distribution(self, community: int | None) -> Any:
+        self._require_no_decay("distribution")
+        if community is None:
+            return paper.lomax_mixture(self.p, self.a, self.b)
+        return paper.lomax(self.a[community], self.b[community])
+
+    def gini(self, community: int | None) -> float:
+        self._require_no_decay("Gini index")
+        if community is None:
+            return paper.overall_gini(self.p, self.a, self.b)
+        t, a, b = self.scenario.length(community), self.a[community], self.b[community]
+        return paper.community_gini(t, float(paper.nu(a, b))) if t > 1 and a + b > 0 else 0.0
+
+    def _sequence(self, community: int, t: int) -> Array:
+        return paper.decayed_mass(np.arange(1, t + 1), t, self.a[community], self.b[community], self.q)
+
+    def _all_sequences(self) -> list[Array]:
+        sizes = np.diff(np.rint(self.scenario.sizes.cumsum()).astype(int), prepend=0)
+        return [self._sequence(community, t) for community, t in enumerate(sizes.tolist()) if t]
+
+    def _require_no_decay(self, result: str) -> None:
+        if self.q < 1:
+            raise ParameterError(f"the paper has no {result} for q < 1 (got q = {self.q}); use method='finite'")

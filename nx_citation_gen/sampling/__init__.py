@@ -1,0 +1,1 @@
+"""What the models' kernels share: the contract of a growth process, communities, list lengths and mixing."""

@@ -1,0 +1,107 @@
+"""The three forms of `p`, and the community of each arriving node."""
+
+import numbers
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..basics.jit import Kernel, below
+from ..basics.parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole
+from ..basics.stream import branch, uniform
+from ..errors import ParameterError
+
+SUM_TOLERANCE = 0.01 + 1e-12
+
+
+class Communities:
+    """A checked `p`: a number of equally likely communities, probabilities, or exact sizes."""
+
+    def __init__(self, p: Any) -> None:
+        self.p: int | tuple[float, ...]
+        self.sizes: Array | None = None
+        if isinstance(p, numbers.Real):
+            self.p = whole("p, as a number of communities,", p, 1, MAX_COMMUNITIES)
+            self.shares = np.full(self.p, 1 / self.p)
+            return
+        values = numbers_of("p", p, up_to(MAX_NODES))
+        total = values.sum()
+        if len(values) > MAX_COMMUNITIES:
+            refuse("the number of communities", f"at most {MAX_COMMUNITIES}", len(values))
+        if abs(total - 1) <= SUM_TOLERANCE:
+            # Normalising twice could move the last bit, and a saved model must load as an equal one.
+            self.shares = values if abs(total - 1) < 1e-12 else values / total
+            self.p = tuple(self.shares.tolist())
+        elif total > 1 and (values == np.floor(values)).all():
+            self.sizes, self.shares = values.astype(np.int64), values / total
+            self.p = tuple(self.sizes.tolist())
+        else:
+            refuse("p", f"probabilities that sum to 1, or whole sizes that sum to N (its sum is {total:g})", p)
+
+    def __len__(self) -> int:
+        return len(self.shares)
+
+    def expected_sizes(self, N: int, given: Array | None = None) -> Array:
+        """Mean sizes at N nodes, when `given[i]` of community i's members are there from the start."""
+        given = np.zeros(len(self)) if given is None else given
+        if self.sizes is None:
+            return given + self.shares * (N - given.sum())
+        if self.sizes.sum() != N:
+            refuse("N", f"{self.sizes.sum()}, the sum of the exact sizes in p", N)
+        for index in np.flatnonzero(self.sizes < given)[:1]:
+            refuse(f"p[{index}]", f"at least {given[index]}, the community's initial nodes", self.sizes[index])
+        return self.sizes.astype(float)
+
+    def assign(self, N: int, key: int, given: Array) -> tuple[Array, Array]:
+        """The community of each of N nodes, starting with the `given` ones, and the communities' sizes."""
+        community = np.zeros(N, np.int32)
+        if len(self) == 1:
+            return community, np.array([N])
+        start = len(given)
+        community[:start] = given
+        sizes = np.bincount(given, minlength=len(self))
+        if self.sizes is None:
+            _draw.over(start, N, key, *self._inverse_cdf, community, sizes, work=(N - start) / 3)
+            return community, sizes
+        community[start:] = np.repeat(np.arange(len(self), dtype=np.int32), self.sizes - sizes)
+        _shuffle.over(0, N - start, key, community[start:], work=(N - start) / 3)
+        return community, self.sizes
+
+    def inflow(self, leaving: Array) -> Array:
+        """What each community receives per member, when each member of community j sends out `leaving[j]`."""
+        elsewhere = 1 - self.shares
+        sent = np.divide(self.shares * leaving, elsewhere, out=np.zeros(len(self)), where=elsewhere > 0)
+        return np.maximum(sent.sum() - sent, 0)
+
+    def check_mixing(self, mu: Any) -> None:
+        if np.count_nonzero(self.shares) < 2 and np.any(mu):
+            raise ParameterError(
+                f"mu must be 0 when there is one community, as no reference can leave it; got {np.max(mu):g}. "
+                "Give p two or more communities, or leave mu out"
+            )
+
+    @cached_property
+    def _inverse_cdf(self) -> tuple[Array, Array]:
+        """Cumulative shares, and for each slice of [0, 1) the first community that reaches into it."""
+        cumulative = np.cumsum(self.shares)
+        cumulative /= cumulative[-1]
+        slices = 1 << max(8, (4 * len(self)).bit_length())
+        return cumulative, np.searchsorted(cumulative, np.arange(slices) / slices, side="right").astype(np.int32)
+
+
+@Kernel
+def _draw(start: int, stop: int, key: int, cumulative: Array, guide: Array, community: Array, sizes: Array) -> None:
+    for node in range(start, stop):
+        u = uniform(key, node)
+        chosen = guide[int(u * len(guide))]
+        while u >= cumulative[chosen]:
+            chosen += 1
+        community[node] = chosen
+        sizes[chosen] += 1
+
+
+@Kernel
+def _shuffle(start: int, stop: int, key: int, items: Array) -> None:
+    for index in range(start, stop):
+        other = below(branch(key, index), index + 1)
+        items[index], items[other] = items[other], items[index]

@@ -1,0 +1,104 @@
+"""How many references each node wants: whole numbers with exactly the requested mean and variance.
+
+Without a variance the mean is rounded at random. Above the mean the law is negative binomial, at the mean
+Poisson, and below it a binomial plus one coin, which reaches down to the least variance possible.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
+from ..basics.stream import branch, uniform, unit
+from ..errors import ParameterError
+
+NEARLY_POISSON = 1e-6
+
+
+class Law(NamedTuple):
+    """A length is `offset + sign * k + coin`, where P(k + 1) = P(k) (constant + slope k) / (k + 1)."""
+
+    offset: float
+    coin: float
+    sign: float = 1
+    lowest: float = 0  # any smaller k is too rare to be drawn
+    lowest_probability: float = 1
+    constant: float = 0
+    slope: float = 0
+
+
+def least_variance(mean: Any) -> Any:
+    return (mean % 1) * (1 - mean % 1)
+
+
+def check_variance(mean: Array, variance: Array) -> None:
+    least = least_variance(mean)
+    for index in np.flatnonzero((variance < least - 1e-9) | ((mean == 0) & (variance > 0)))[:1]:
+        rule = f"at least {least[index]:.10g}" if mean[index] else "0"
+        raise ParameterError(
+            f"out_variance must be {rule} for m = {mean[index]:.10g}, as list lengths are whole numbers; "
+            f"got {variance[index]:g}" + (f" for community {index}" if len(mean) > 1 else "")
+        )
+
+
+def length_laws(mean: Array, variance: Array | None) -> Array:
+    """One `Law` per community, as rows."""
+    if variance is None:
+        laws = np.tile(np.array(Law(0, 0), float), (len(mean), 1))
+        laws[:, 0], laws[:, 1] = np.divmod(mean, 1)
+        return laws
+    pairs, row = np.unique(mean + 1j * variance, return_inverse=True)
+    return np.array([_law(pair.real, pair.imag) for pair in pairs.tolist()], float)[row]
+
+
+def _law(mean: float, variance: float) -> Law:
+    if variance <= least_variance(mean) + 1e-12:
+        return Law(*divmod(mean, 1))
+    if variance < mean * (1 - NEARLY_POISSON):
+        return _binomial_and_coin(mean, variance)
+    k = _lowest(mean, variance)
+    if variance <= mean * (1 + NEARLY_POISSON):
+        return Law(0, 0, 1, k, math.exp(k * math.log(mean) - mean - math.lgamma(k + 1)), mean, 0)
+    shape, failure = mean**2 / (variance - mean), 1 - mean / variance
+    log_ways = math.lgamma(shape + k) - math.lgamma(shape) - math.lgamma(k + 1) if k else 0
+    probability = math.exp(log_ways + shape * math.log(mean / variance) + k * math.log(failure))
+    return Law(0, 0, 1, k, probability, shape * failure, failure)
+
+
+def _binomial_and_coin(mean: float, variance: float) -> Law:
+    # Solve trials * chance + coin = mean and trials * chance**2 + coin**2 = mean - variance.
+    squares = mean - variance
+    trials = max(1, math.floor(mean**2 / squares))
+    root = math.sqrt(max(0, trials * ((trials + 1) * squares - mean**2)))
+    chance = min(1, (mean * trials + root) / (trials * (trials + 1)))
+    coin = mean - trials * chance
+    # Count the rarer outcome, whose lowest probability cannot underflow.
+    offset, sign, rare = (trials, -1, 1 - chance) if chance > 0.5 else (0, 1, chance)
+    k = _lowest(trials * rare, trials * rare)
+    log_ways = math.lgamma(trials + 1) - math.lgamma(trials - k + 1) - math.lgamma(k + 1)
+    odds = rare / (1 - rare)
+    probability = math.exp((log_ways + k * math.log(odds) if k else 0) + trials * math.log1p(-rare))
+    return Law(offset, coin, sign, k, probability, trials * odds, -odds)
+
+
+def _lowest(mean: float, variance: float) -> int:
+    """The lower tails are sub-Gaussian, so less than 1e-17 lies below this."""
+    return max(0, math.floor(mean - 9 * math.sqrt(variance)))
+
+
+@Kernel
+def draw_lengths(start: int, stop: int, key: int, laws: Array, community: Array, lengths: Array) -> None:
+    for node in range(start, stop):
+        own = community[node]
+        offset, coin, sign, k = laws[own, 0], laws[own, 1], laws[own, 2], laws[own, 3]
+        probability, constant, slope = laws[own, 4], laws[own, 5], laws[own, 6]
+        draw = branch(key, node)
+        if probability < 1:
+            u = uniform(draw, 0)
+            while u >= probability > 1e-30:  # inversion; the tails fall geometrically
+                u -= probability
+                probability *= (constant + slope * k) / (k + 1)
+                k += 1
+        lengths[node] = max(0, int(offset + sign * k)) + (unit(draw) < coin)

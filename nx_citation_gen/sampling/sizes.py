@@ -1,0 +1,67 @@
+"""Community sizes in the style of the LFR benchmark."""
+
+import math
+import random
+from typing import Any
+
+import numpy as np
+
+from ..basics.parameters import MAX_COMMUNITIES, number, refuse, up_to, whole
+from ..basics.stream import key_from
+from ..errors import ParameterError
+
+
+def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None = None, seed: Any = None) -> list[int]:
+    """Draw community sizes from a power law, so that they sum to `N`. Pass them as `p`.
+
+    Sizes are drawn until they reach `N`. What they miss it by is then shared out within the bounds, so
+    every seed succeeds.
+
+    Parameters
+    ----------
+    N : int
+        The sum of the sizes.
+    exponent : float
+        A size `s` has weight ``s ** -exponent``. From 0 to 20; LFR calls it ``tau2``.
+    min_size, max_size : int
+        The bounds, both included. By default `max_size` is `N`.
+    seed : integer, random_state, or None (default)
+        The source of randomness.
+
+    Raises
+    ------
+    ParameterError
+        If no sizes within the bounds sum to `N`.
+
+    Examples
+    --------
+    >>> sizes = ncg.power_law_sizes(1000, 1, 20, 100, seed=1)
+    >>> sum(sizes), min(sizes) >= 20, max(sizes) <= 100
+    (1000, True, True)
+    """
+    N = whole("N", N, 1)
+    power = 1 - number("exponent", exponent, up_to(20))
+    low = whole("min_size", min_size, 1, N)
+    high = N if max_size is None else min(N, whole("max_size", max_size, low))
+    fewest, most = -(-N // high), N // low
+    if fewest > most:
+        raise ParameterError(
+            f"no sizes from min_size = {low} to max_size = {high} sum to N = {N}; "
+            f"min_size = {N // fewest} or max_size = {-(-N // most)} would work"
+        )
+    if most > MAX_COMMUNITIES:
+        refuse("min_size", f"large enough for at most {MAX_COMMUNITIES} communities", low)
+
+    source, log_range = random.Random(key_from(seed)), math.log((high + 0.5) / (low - 0.5))
+    drawn: list[int] = []
+    total = 0
+    while len(drawn) < fewest or (total < N and len(drawn) < most):
+        u = source.random()
+        log_size = math.log1p(u * math.expm1(power * log_range)) / power if power else u * log_range
+        drawn.append(min(high, max(low, round((low - 0.5) * math.exp(log_size)))))
+        total += drawn[-1]
+
+    sizes = np.array(drawn)
+    slack = (high - sizes if total < N else sizes - low).cumsum()
+    moved = np.diff(slack * abs(N - total) // max(slack[-1], 1), prepend=0)
+    return (sizes + np.sign(N - total) * moved).tolist()
