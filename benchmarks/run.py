@@ -22,7 +22,7 @@ from timing import best_of, costs, faster, process, report, seconds
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.theory import choice
+from nx_citation_gen.core.model import remembered_prediction
 
 THIRDS = [0.2, 0.3, 0.5]
 MODELS = {"Price-Pareto": PricePareto(THIRDS, 10, [0.3, 0.6, 0.8]), "vigor-dormancy": VigorDormancy(10, 20, 12)}
@@ -154,7 +154,7 @@ def benchmark_graphs(folder):
 
 def theory(folder):
     def sequence(model, order="arrival"):
-        choice._remembered.cache_clear()
+        remembered_prediction.cache_clear()
         return model.expected_degree_sequence(10**6, order=order)
 
     others = {"20 communities, mu, out_variance": PricePareto(20, 10, np.linspace(0.1, 0.8, 20), 0.3, 1, 50)}
@@ -267,7 +267,7 @@ def functions(folder):
         G, fit = g.to_networkx(), PricePareto.fit(g)
 
         def fresh(ask, **options):
-            choice._remembered.cache_clear()
+            remembered_prediction.cache_clear()
             return ask(N, **options)
 
         yield "to_networkx, MultiDiGraph", partial(g.to_networkx, nx.MultiDiGraph)

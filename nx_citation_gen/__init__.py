@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import networkx
 
 from . import generators
+from .core.registry import register_model
 from .errors import ParameterError
 from .generators import (
     community_price_pareto_expected_degree_sequence,
@@ -21,6 +22,7 @@ from .generators import (
 
 if TYPE_CHECKING:
     from .core.generated import expected_degree_sequence as expected_degree_sequence
+    from .core.model import Model as Model
     from .core.model import load_model as load_model
     from .evaluate.baselines import degree_corrected_sbm as degree_corrected_sbm
     from .evaluate.baselines import matched_lfr as matched_lfr
@@ -40,13 +42,16 @@ if TYPE_CHECKING:
     from .measures.detectors import Detector as Detector
     from .price_pareto.model import PricePareto as PricePareto
     from .reading import read_graph as read_graph
+    from .sampling.process import Edges as Edges
+    from .sampling.process import parameter as parameter
     from .sampling.sizes import power_law_sizes as power_law_sizes
     from .vigor_dormancy.model import VigorDormancy as VigorDormancy
 
 __version__ = "0.1.0"
 
 _LAZY = {
-    "core.model": ["load_model"],
+    "core.model": ["Model", "load_model"],
+    "sampling.process": ["Edges", "parameter"],
     "sampling.sizes": ["power_law_sizes"],
     "evaluate.baselines": ["matched_lfr", "matched_sbm", "degree_corrected_sbm"],
     "evaluate.comparison": ["compare"],
@@ -69,11 +74,14 @@ __all__ = [
     "community_price_pareto_graph",
     "price_pareto_expected_degree_sequence",
     "price_pareto_graph",
+    "register_model",
     "vigor_dormancy_expected_degree_sequence",
     "vigor_dormancy_graph",
 ]
 __all__ += list(_MODULE_OF)
 
+register_model(f"{__name__}.price_pareto.model:PricePareto")
+register_model(f"{__name__}.vigor_dormancy.model:VigorDormancy")
 vars(networkx).update({name: getattr(generators, name) for name in generators.__all__})
 
 

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from .basics.atomic import PathLike
-from .core.model import Model
+from .core.generated import with_model
 from .errors import ParameterError
 from .files.archive import read_archive
 from .files.names import ending, labels_beside
@@ -105,9 +105,7 @@ def _read_with_networkx(path: Path, attribute: Any) -> CitationGraph:
         numbers = [int(name) for name in G]
         g = replace(g, ids=None if numbers == list(range(len(g))) else np.fromiter(numbers, object))
     g = simple_if_possible(g)
-    if G.is_directed() and str(G.graph.get("model")).startswith('{"format"'):
-        return replace(g, model=Model.from_json(G.graph["model"]), initial_nodes=G.graph.get("initial_nodes", 0))
-    return g
+    return with_model(g, G.graph) if G.is_directed() else g
 
 
 def _with_label_table(g: CitationGraph, path: Path, column: Any, header: bool | None) -> CitationGraph:
@@ -115,7 +113,7 @@ def _with_label_table(g: CitationGraph, path: Path, column: Any, header: bool | 
 
     table, ids, labels = read_labels(path, column, header)
     by_id = dict(zip(map(str, ids.to_pylist()), labels.to_pylist(), strict=True))
-    g = with_labels(replace(g, model=None), [by_id.get(str(name)) for name in g.node_names()])
+    g = with_labels(g, [by_id.get(str(name)) for name in g.node_names()])
     if (g.community == UNLABELLED).all():
         table.fail("none of its ids is a node of the graph")
     return g
@@ -123,7 +121,7 @@ def _with_label_table(g: CitationGraph, path: Path, column: Any, header: bool | 
 
 def _reversed(g: CitationGraph) -> CitationGraph:
     turned = from_edges(len(g), g.indices, g.sources())
-    return replace(g, indptr=turned.indptr, indices=turned.indices, model=None, initial_nodes=0)
+    return replace(g, indptr=turned.indptr, indices=turned.indices, initial_nodes=0)
 
 
 def _existing(path: PathLike) -> Path:

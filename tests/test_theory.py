@@ -7,7 +7,7 @@ from agreement import misses
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.theory import choice
+from nx_citation_gen.core.model import remembered_prediction
 
 THIRDS = [0.2, 0.3, 0.5]
 SAMPLE = [
@@ -97,11 +97,11 @@ def test_default_agrees_with_generated_graphs(model, N, options, request):
 def test_sequence_of_a_graph_is_right_for_each_community(model, options):
     G = model.graph(4000, 1, **options)
     expected, labels = ncg.expected_degree_sequence(G), np.array([c for _, c in G.nodes(data="community")])
-    initial = model._initial(4000, None)
+    initial = model.starting_graph(4000, None)
     grown = (
-        model._grow(labels.astype(np.int32), np.bincount(labels), key, initial, G.is_multigraph()) for key in range(600)
+        model.grow(labels.astype(np.int32), np.bincount(labels), key, initial, G.is_multigraph()) for key in range(600)
     )
-    mean = np.mean([np.bincount(indices, minlength=4000) for _, indices in grown], axis=0)
+    mean = np.mean([np.bincount(edges.indices, minlength=4000) for edges in grown], axis=0)
     for community in range(labels.max() + 1):
         for ranks, bound in [(slice(1), 0.2), (slice(1, 10), 0.2), (slice(10, 50), 0.2), (slice(50, None), 0.06)]:
             nodes = np.flatnonzero(labels == community)[ranks]
@@ -123,7 +123,7 @@ def test_answers_are_repeatable_and_consistent(model):
     first = model.expected_degree_sequence(3000)
     model.expected_degree_sequence(3000)[:] = 0
     assert np.array_equal(first, model.expected_degree_sequence(3000))
-    choice._remembered.cache_clear()
+    remembered_prediction.cache_clear()
     assert np.array_equal(first, model.expected_degree_sequence(3000))
     assert (np.diff(model.expected_degree_sequence(3000, order="rank")) <= 0).all()
     law, k = model.degree_distribution(3000), np.arange(-1, 3000)

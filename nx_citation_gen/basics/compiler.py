@@ -1,9 +1,9 @@
 """The only module that imports numba."""
 
 import inspect
-import os
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, overload, register_jitable
 
-from . import jit
+from . import primitives
 
 # Kernels allocate nothing, so they can go without reference counts, which would dominate their inner loops.
 OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
@@ -21,10 +21,10 @@ _registered: set[Callable[..., Any]] = set()
 
 def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call, without the GIL, and cache on disk where a folder is writable."""
-    for helper in set(jit.helpers) - _registered:
-        register_jitable(forceinline=jit.helpers[helper], **OPTIONS)(helper)
+    for helper in set(primitives.helpers) - _registered:
+        register_jitable(forceinline=primitives.helpers[helper], **OPTIONS)(helper)
         _registered.add(helper)
-    # numba watches only the kernel's own file, so the name of its cache carries the others' age.
+    # numba watches only the kernel's own file, so the name of its cache carries a checksum of all that it uses.
     function.__qualname__ = f"{function.__name__}_{_stamp(function)}"
     try:
         return numba.njit(nogil=True, cache=True, **OPTIONS)(function)
@@ -33,9 +33,19 @@ def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _stamp(function: Callable[..., Any]) -> int:
-    folders = {os.path.dirname(inspect.getfile(function)), os.path.dirname(__file__)}
-    files = [file for folder in folders for file in os.scandir(folder) if file.name.endswith(".py")]
-    return zlib.crc32(str(sorted(file.stat().st_mtime for file in files)).encode())
+    """Of the kernel's module, and of those that its helpers and named tuples come from: sources and constants."""
+    modules, parts = [inspect.getmodule(function)], [Path(__file__).read_bytes()]
+    for module in modules:
+        parts.append(Path(file).read_bytes() if (file := getattr(module, "__file__", None)) else b"")
+        for name, value in list(getattr(module, "__dict__", {}).items()):
+            if isinstance(value, int | float):
+                parts.append(f"{name}={value}".encode())
+            is_helper = inspect.isfunction(value) and value in primitives.helpers
+            if (is_helper or (inspect.isclass(value) and issubclass(value, tuple))) and (
+                inspect.getmodule(value) not in modules
+            ):
+                modules.append(inspect.getmodule(value))
+    return zlib.crc32(b"".join(parts))
 
 
 @_intrinsic
@@ -63,7 +73,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
-overload(jit.unsigned)(lambda value: lambda value: numba.uint64(value))
-overload(jit.signed)(lambda value: lambda value: numba.int64(value))
-overload(jit.below)(lambda key, count: lambda key, count: _below(key, count))
-overload(jit.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))
+overload(primitives.unsigned)(lambda value: lambda value: numba.uint64(value))
+overload(primitives.signed)(lambda value: lambda value: numba.int64(value))
+overload(primitives.below)(lambda key, count: lambda key, count: _below(key, count))
+overload(primitives.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))

@@ -6,50 +6,16 @@ spent about that long on them. Both ways run one source and give the same number
 
 from collections.abc import Callable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Work is counted in references drawn, or steps of like cost: about 3 microseconds each, interpreted.
 INTERPRETED_WORK = 150_000
 # A compiled call ignores Ctrl-C, so none gets more work than this.
 CHUNK_WORK = 1 << 18
 
-helpers: dict[Callable[..., Any], bool] = {}  # and whether each is inlined
 _compiling = Lock()
-
-
-def helper(function: Function) -> Function:
-    """Mark a function that kernels call. It is inlined into them when they are compiled."""
-    helpers[function] = True
-    return function
-
-
-def rare_helper(function: Function) -> Function:
-    """Mark a function that kernels seldom call. It is not inlined, which keeps their loops tight."""
-    helpers[function] = False
-    return function
-
-
-def unsigned(value: int) -> int:
-    """Compiled, the value as uint64; as an index it skips the check for negatives."""
-    return value
-
-
-def signed(value: int) -> int:
-    """Compiled, the value as int64."""
-    return value
-
-
-def below(key: int, count: int) -> int:
-    """Scale a key of 63 random bits to a uniform integer below `count`."""
-    return key * count >> 63
-
-
-def prefetch(array: Any, index: int) -> None:
-    """Compiled, start loading `array[index]` into the cache. Any index is safe."""
 
 
 class Kernel:
@@ -74,13 +40,13 @@ class Kernel:
 
     def _prepare(self, arguments: tuple[Any, ...], work: float) -> tuple[Callable[..., Any], tuple[Any, ...]]:
         Kernel.allowance -= work
-        if Kernel.allowance >= 0:
-            return self.function, tuple(map(_as_python, arguments))
-        with _compiling:
-            if self.compiled is None:
+        if Kernel.allowance < 0 and self.compiled is None:
+            with _compiling:
                 from .compiler import compile_kernel
 
-                self.compiled = compile_kernel(self.function)
+                self.compiled = self.compiled or compile_kernel(self.function)
+        if Kernel.allowance >= 0 or self.compiled is None or self.compiled is self.function:  # NUMBA_DISABLE_JIT
+            return self.function, tuple(map(_as_python, arguments))
         return self.compiled, arguments
 
 

@@ -15,11 +15,16 @@ COST = {
 ALWAYS_FITS = 2**27
 
 
-def require(form: str, nodes: float, edges: float, extra: float = 0) -> None:
-    """Raise unless a graph of this size, in this form, and `extra` bytes fit in the free memory."""
+def require(form: str, nodes: float, edges: float, extra: float = 0) -> int:
+    """Raise unless a graph of this size, in this form, and `extra` bytes fit in the free memory.
+
+    Returns how many such graphs may be made at once.
+    """
     needed = _bytes(form, nodes, edges) + extra
-    if needed < ALWAYS_FITS or needed < (free := available()):
-        return
+    if needed < ALWAYS_FITS:
+        return int(8 * ALWAYS_FITS / max(needed, 1))
+    if needed < (free := available()):
+        return max(1, int(free / needed / 2))
     advice = ""
     if form != "arrays" and (as_arrays := _bytes("arrays", nodes, edges) + extra) < free:
         advice = f"; model.sample(N) returns it as arrays in {as_arrays / 2**30:,.1f} GiB"
@@ -32,10 +37,24 @@ def require(form: str, nodes: float, edges: float, extra: float = 0) -> None:
 def available() -> int:
     import psutil
 
-    free = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):  # a container's limit, which psutil does not see
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - psutil.Process().memory_info().rss)
-    return free
+    held = psutil.Process().memory_info().rss
+    return max(0, min([psutil.virtual_memory().available, *(limit - held for limit in cgroup_limits())]))
+
+
+def cgroup_limits(root: Path = Path("/")) -> list[int]:
+    """What a container, Slurm or systemd allows this process's group and those above it. psutil sees none of it."""
+    limits, memberships = [], ["0::/"]
+    with suppress(OSError):
+        memberships = (root / "proc/self/cgroup").read_text().splitlines()
+    for _, controllers, path in (line.split(":", 2) for line in memberships):
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        mount, file = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")  # version 1, or 2
+        group = Path(path.lstrip("/"))
+        for folder in [group, *group.parents]:
+            with suppress(OSError, ValueError):  # not mounted here, or "max"
+                limits.append(int((root / "sys/fs/cgroup" / mount / folder / file).read_text()))
+    return limits
 
 
 def _bytes(form: str, nodes: float, edges: float) -> float:

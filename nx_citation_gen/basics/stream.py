@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 
 from ..errors import ParameterError
-from .jit import helper, signed, unsigned
+from .primitives import helper, signed, unsigned
 
 WORD = 2**64 - 1
 

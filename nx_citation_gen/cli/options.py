@@ -11,10 +11,10 @@ import nx_citation_gen as ncg
 
 from ..basics.parameters import refuse
 from ..core.model import Model
-from ..core.storage import model_classes
+from ..core.registry import models_by_command
 from ..errors import ParameterError
 
-MODELS = model_classes()
+MODELS = models_by_command()
 
 
 def parse_numbers(text: str) -> Any:
@@ -32,7 +32,7 @@ def parse_column(text: str) -> str | int:
 
 
 def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    helps = {f.name: f.metadata["help"] for kind in MODELS.values() for f in fields(kind) if f.metadata}
+    helps = {f.name: f.metadata["help"] for kind in MODELS.values() for f in fields(kind) if "help" in f.metadata}
     for name, text in reversed(helps.items()):
         flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
         command = click.option(*flags, name, type=parse_numbers, metavar="X[,X...]", help=text)(command)

@@ -1,41 +1,69 @@
-"""What every model offers. A model's folder supplies its parameters, growth, theory and fit."""
+"""What every model offers its users, on top of the contract of a `Process`."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import count, filterfalse, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import networkx as nx
 import numpy as np
 
 from ..basics import memory
+from ..basics.columns import padded, storable
 from ..basics.parameters import Array, one_of, refuse, whole
-from ..basics.stream import branch, key_from
+from ..basics.stream import key_from
 from ..errors import ParameterError
 from ..graph import export
 from ..graph.citation_graph import CitationGraph
-from ..sampling.communities import Communities
+from ..sampling.process import Process, expected_sizes, realise
+from ..theory.prediction import Prediction, Scenario
 from . import storage
+from .registry import model_named
 
 if TYPE_CHECKING:
     from ..basics.atomic import PathLike
     from ..theory.distribution import DegreeDistribution
-    from ..theory.prediction import Prediction, Scenario
 
 
 @dataclass(frozen=True)
-class Model(ABC):
-    """An immutable, picklable set of checked parameters."""
+class Model(Process):
+    """An immutable, picklable set of checked parameters: a :class:`Process`, with sampling, theory and saving.
 
-    if TYPE_CHECKING:
+    Parameters
+    ----------
+    labels : sequence of names, optional
+        A keyword of every model: the communities' names, which its graphs then carry in place of 0, 1, ...
+        A fit sets them.
 
-        @property
-        def communities(self) -> Communities: ...
+    See Also
+    --------
+    register_model
+    """
 
-    def sample(self, N: int, seed: Any = None, *, initial_graph: Any = None, multigraph: bool = False) -> CitationGraph:
+    labels: tuple[Any, ...] | None = field(default=None, kw_only=True, repr=False, metadata={"per_community": False})
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.labels is not None:
+            names = tuple(map(storable, self.labels)) if np.iterable(self.labels) else ()
+            if isinstance(self.labels, str) or not len(names) == len(set(names)) == len(self.communities):
+                refuse("labels", f"{len(self.communities)} different names, one per community", self.labels)
+            self.keep(labels=None if names == tuple(range(len(names))) else names)
+
+    def recurrence(self, scenario: Scenario) -> Prediction | None:
+        """A model may supply a fast prediction. Where it gives None, theory averages runs of the generator."""
+        return None
+
+    def mean_field(self, scenario: Scenario) -> Prediction:
+        """A model may supply a published prediction, for ``method="paper"``."""
+        raise ParameterError(f"{type(self).__name__} has no published formula; use method='finite'")
+
+    def sample(
+        self, N: int, seed: Any = None, *, initial_graph: Any = None, multigraph: bool = False, latent: bool = False
+    ) -> CitationGraph:
         """Grow a graph of `N` nodes, as arrays.
 
         Parameters
@@ -48,6 +76,8 @@ class Model(ABC):
             A labelled graph to continue (Price-Pareto only).
         multigraph : bool, default False
             Allow repeated citations.
+        latent : bool, default False
+            Keep the model's hidden variables in `node_data`: in topic space, each node's ``place`` and ``appeal``.
 
         Examples
         --------
@@ -55,16 +85,17 @@ class Model(ABC):
         >>> g.indptr.tolist()
         [0, 0, 0, 0, 2, 4, 6]
         """
-        N = whole("N", N)
-        return self._sample(N, seed, self._initial(N, initial_graph), multigraph, "arrays")
+        return self._sample(N, seed, initial_graph, multigraph, latent, "arrays")
 
-    def graph(self, N: int, seed: Any = None, *, initial_graph: Any = None, create_using: Any = None) -> nx.Graph:
+    def graph(
+        self, N: int, seed: Any = None, *, initial_graph: Any = None, create_using: Any = None, latent: bool = False
+    ) -> nx.Graph:
         """Grow a NetworkX graph: :meth:`sample`, converted, with the initial graph's attributes."""
-        N, multigraph = whole("N", N), export.allows_repeats(create_using)
+        multigraph = export.allows_repeats(create_using)
         if initial_graph is not None and create_using is initial_graph:
             raise ParameterError("create_using must not be initial_graph itself, which would be cleared")
         form = export.networkx_form(multigraph)
-        g = _first_equal(self)._sample(N, seed, self._initial(N, initial_graph), multigraph, form)
+        g = _first_equal(self)._sample(N, seed, initial_graph, multigraph, latent, form)
         G = g.to_networkx(create_using)
         if initial_graph is not None:
             export.copy_attributes(initial_graph, G)
@@ -137,10 +168,12 @@ class Model(ABC):
             from ..theory.simulation import mean_mixing
 
             return mean_mixing(self, whole("N", N), community)
+        if (leaving := self.leaving_share) is None:
+            raise ParameterError(f"{type(self).__name__} does not state its mixing in the limit; give N")
         if community is not None:
-            return float(self.leaving_share[community])
-        references = self.communities.shares * self.each("m")
-        return float(references @ self.leaving_share / references.sum()) if references.any() else 0.0
+            return float(leaving[community])
+        references = self.communities.shares * (self.each("m") if "m" in self.parameters else 1)
+        return float(references @ leaving / references.sum()) if references.any() else 0.0
 
     def to_json(self) -> str:
         """The model as versioned JSON text, which :meth:`from_json` reads."""
@@ -155,81 +188,52 @@ class Model(ABC):
         """Write the model to a JSON file, which :func:`load_model` reads."""
         from ..basics.atomic import replacing
 
+        if model_named(type(self).__name__) is not type(self):
+            raise ParameterError(f"{type(self).__name__} could not be loaded again; decorate it with register_model")
         with replacing(path) as (draft,):
             draft.write_text(self.to_json() + "\n")
 
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """The constructor's arguments, by name."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def each(self, name: str) -> Array:
-        """A parameter as a read-only array with one value per community."""
-        if name not in self._arrays:
-            self._arrays[name] = np.full(len(self.communities), getattr(self, name))
-            self._arrays[name].flags.writeable = False
-        return self._arrays[name]
+    def with_parameters(self, **changes: Any) -> Self:
+        """A model like this one but for the changes. It keeps the `labels` if it has as many communities."""
+        for unknown in sorted(changes.keys() - self.parameters.keys() - {"labels"}):
+            raise ParameterError(f"{type(self).__name__} has no parameter {unknown}")
+        changed = replace(self, **{"labels": None} | changes)
+        if self.labels and "labels" not in changes and len(changed.communities) == len(self.labels):
+            changed.keep(labels=self.labels)
+        return changed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(self.parameters.values())
+        return _rebuilt, (type(self), self.parameters | {"labels": self.labels})
 
-    # What a model's folder supplies.
-
-    @property
-    @abstractmethod
-    def leaving_share(self) -> Array:
-        """For each community, the share of its references that leave it in a large graph."""
-
-    @abstractmethod
-    def _initial(self, N: int, initial_graph: Any) -> CitationGraph:
-        """The nodes that are there before growth starts."""
-
-    @abstractmethod
-    def _size(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> tuple[float, float]:
-        """The edges to expect with communities of these sizes, and any unusual bytes to grow them."""
-
-    @abstractmethod
-    def _grow(
-        self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool
-    ) -> tuple[Array, Array]:
-        """The CSR arrays for nodes of known communities."""
-
-    @abstractmethod
-    def _recurrence(self, scenario: Scenario) -> Prediction | None:
-        """A fast prediction, or None where it is not accurate enough."""
-
-    @abstractmethod
-    def _published(self, scenario: Scenario) -> Prediction:
-        """The paper's prediction."""
-
-    def _interchangeable(self, initial: CitationGraph) -> Array:
-        """A class for each initial node, such that those of one class expect the same degree."""
-        return np.arange(len(initial))
-
-    # The machinery.
-
-    def _set(self, **values: Any) -> None:
-        vars(self).update(values)
-
-    def _expected_sizes(self, N: int, initial: CitationGraph) -> Array:
-        return self.communities.expected_sizes(N, np.bincount(initial.community, minlength=len(self.communities)))
-
-    def _sample(self, N: int, seed: Any, initial: CitationGraph, multigraph: bool, form: str) -> CitationGraph:
-        memory.require(form, N, *self._size(self._expected_sizes(N, initial), initial, multigraph))
-        key = key_from(seed)
-        community, sizes = self.communities.assign(N, branch(key, 0), initial.community)
-        indptr, indices = self._grow(community, sizes, branch(key, 1), initial, multigraph)
-        return initial.grown(indptr, indices, community, self, multigraph)
+    def _sample(
+        self, N: int, seed: Any, initial_graph: Any, multigraph: bool, latent: bool, form: str
+    ) -> CitationGraph:
+        N = whole("N", N)
+        initial = self.starting_graph(N, initial_graph)
+        edges = self.expected_edges(expected_sizes(self, N, initial), initial, multigraph)
+        memory.require(form, N, edges, self.working_bytes(N, edges))
+        g = realise(self, N, key_from(seed), initial, multigraph)
+        columns = {name: padded(column, N) for name, column in initial.node_data.items()}
+        about: dict[str, Any] = {
+            "ids": _continued_ids(initial, N),
+            "labels": initial.labels or self.labels,
+            "model": self,
+        }
+        about |= {"node_data": columns | dict(g.node_data if latent else {}), "initial_nodes": initial.initial_nodes}
+        return CitationGraph.unchecked(**vars(g) | about)
 
     def _predict(
         self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any, ranked: bool = False
     ) -> Prediction:
-        from ..theory.choice import predict
-
-        N = whole("N", N)
+        N, multigraph = whole("N", N), export.allows_repeats(create_using)
         self._check_community(community)
         one_of("method", method, ("finite", "paper"))
-        return predict(self, N, method, initial_graph, export.allows_repeats(create_using), ranked)
+        if initial_graph is None:
+            return remembered_prediction(self, N, method, multigraph, ranked)
+        if method == "paper":
+            raise ParameterError("the papers do not cover an initial_graph; use method='finite'")
+        initial = self.starting_graph(N, initial_graph)
+        return finite_prediction(self, Scenario(self, N, initial, multigraph, ranked=ranked))
 
     def _check_community(self, community: int | None) -> None:
         if community is not None:
@@ -238,17 +242,40 @@ class Model(ABC):
                 refuse("community", "an integer", community)
 
     @cached_property
-    def _arrays(self) -> dict[str, Array]:
-        return {}
-
-    @cached_property
     def _json(self) -> str:
-        return storage.to_text(self)
+        return storage.to_text(type(self).__name__, self.parameters, self.labels)
 
 
 def load_model(path: PathLike) -> Model:
     """Read a model from the JSON file that its `save` method, or the ``fit`` command, wrote."""
     return Model.from_json(Path(path).read_bytes())
+
+
+def finite_prediction(model: Model, scenario: Scenario) -> Prediction:
+    from ..theory.simulation import Simulated
+
+    memory.require("arrays", scenario.N, 0)
+    return model.recurrence(scenario) or Simulated(scenario)
+
+
+@lru_cache(maxsize=4)  # users ask about one community after another
+def remembered_prediction(model: Model, N: int, method: str, multigraph: bool, ranked: bool) -> Prediction:
+    scenario = Scenario(model, N, model.starting_graph(N, None), multigraph, ranked=ranked)
+    scenario.length(0)  # refuses an N that contradicts exact sizes
+    return model.mean_field(scenario) if method == "paper" else finite_prediction(model, scenario)
+
+
+def _continued_ids(initial: CitationGraph, N: int) -> Array | None:
+    """New nodes get the next integers that are not in use."""
+    if initial.ids is None:
+        return None
+    free = filterfalse(set(initial.ids.tolist()).__contains__, count(len(initial)))
+    return np.concatenate([initial.node_names(), np.fromiter(islice(free, N - len(initial)), object)])
+
+
+def _rebuilt(model_class: type[Model], arguments: dict[str, Any]) -> Model:
+    """Pickles hold the parameters alone, not the tables that a model caches."""
+    return model_class(**arguments)
 
 
 @lru_cache(maxsize=4)

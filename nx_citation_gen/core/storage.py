@@ -1,56 +1,48 @@
-"""Models as versioned JSON, and the classes that such text may name."""
-
-from __future__ import annotations
+"""Models as versioned JSON."""
 
 import json
 import math
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from ..basics.parameters import refuse
-
-if TYPE_CHECKING:
-    from .model import Model
+from ..errors import ParameterError
+from .registry import model_named
 
 JSON_FORMAT = 1
 
 
-def to_text(model: Model) -> str:
+class UnknownModelError(ParameterError):
+    """The text is a saved model, but of a class that is not registered here."""
+
+
+def to_text(name: str, parameters: Mapping[str, Any], labels: tuple[Any, ...] | None) -> str:
     # Strict JSON has no infinity.
-    parameters = {name: _replace(value, math.inf, "inf") for name, value in model.parameters.items()}
-    return json.dumps({"format": JSON_FORMAT, "model": type(model).__name__, "parameters": parameters})
+    parameters = {key: _replace(value, math.inf, "inf") for key, value in parameters.items()}
+    saved = {"format": JSON_FORMAT, "model": name, "parameters": parameters} | ({"labels": labels} if labels else {})
+    return json.dumps(saved, default=lambda value: value.as_json())
 
 
-def from_text(text: str | bytes, expected: type[Model]) -> Model:
+def from_text(text: str | bytes, expected: type) -> Any:
     try:
         saved = json.loads(text)
-        version, name, parameters = saved["format"], saved["model"], dict(saved["parameters"])
-    except (ValueError, TypeError, KeyError):
+        version, name, parameters = saved["format"], str(saved["model"]), dict(saved["parameters"])
+    except (ValueError, TypeError, KeyError, RecursionError):
         refuse("a saved model", "JSON with 'format', 'model' and 'parameters'", text)
     if version != JSON_FORMAT:
         refuse("the model's format", f"{JSON_FORMAT} (a later one needs a newer nx-citation-gen)", version)
-    kind = {kind.__name__: kind for kind in model_classes().values()}.get(str(name))
-    if kind is None or not issubclass(kind, expected):
-        refuse("the saved model", f"a known {expected.__name__}", name)
+    if (model_class := model_named(name)) is None:
+        raise UnknownModelError(f"the saved model must be a known one; import the module that registers {name!r:.60}")
+    if not issubclass(model_class, expected):
+        refuse("the saved model", f"a {expected.__name__}", name)
     try:
-        return kind(**{key: _replace(value, "inf", math.inf) for key, value in parameters.items()})
-    except TypeError:
+        values = {key: _replace(value, "inf", math.inf) for key, value in parameters.items()}
+        return model_class(**values, labels=saved.get("labels"))
+    except (TypeError, OverflowError, RecursionError):
         refuse("the saved parameters", f"those of {name}", sorted(parameters))
-
-
-def model_classes() -> dict[str, type[Model]]:
-    """Every model, by the name of its folder: any folder of the package with a `model.py` is one."""
-    from .model import Model
-
-    root = Path(__file__).parents[1]
-    for file in root.glob("*/model.py"):
-        import_module(f"{root.name}.{file.parent.name}.model")
-    ours = (kind for kind in Model.__subclasses__() if kind.__module__.startswith(f"{root.name}."))
-    return dict(sorted((kind.__module__.split(".")[1].replace("_", "-"), kind) for kind in ours))
 
 
 def _replace(value: Any, old: Any, new: Any) -> Any:
     if isinstance(value, list | tuple):
-        return [new if item == old else item for item in value]
+        return tuple(new if item == old else item for item in value)
     return new if value == old else value

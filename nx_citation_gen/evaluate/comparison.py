@@ -10,9 +10,9 @@ from ..basics.stream import key_from
 from ..errors import needs_extra
 from ..fitting.observed import observe
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import gini_by_community, ks_by_community
 from ..graph.export import bare_igraph
 from ..graph.ground_truth import mixing
+from ..measures.degrees import gini_by_community, ks_by_community
 from ..measures.detectors import DETECTORS
 
 

@@ -13,6 +13,7 @@ from ..basics.parameters import POSITIVE, number, one_of, refuse, whole
 from ..core.model import Model
 from ..errors import ParameterError, needs_extra
 from ..measures.detectors import DETECTORS, Detector
+from ..sampling.process import expected_sizes
 from .baselines import matched_lfr, matched_sbm
 
 BASELINES = {"sbm": matched_sbm, "lfr": matched_lfr}
@@ -132,8 +133,8 @@ def _makers(
         N = whole("N, or each N of the grid,", point.pop("N", None), 1)
         for unknown in point.keys() - generator.parameters.keys():
             refuse("each name in the grid", f"N or a parameter of {type(generator).__name__}", unknown)
-        model = type(generator)(**generator.parameters | point)
-        model._expected_sizes(N, model._initial(N, None))
+        model = generator.with_parameters(**point)
+        expected_sizes(model, N, model.starting_graph(N, None))
         yield identity, partial(model.sample, N)
         for kind, baseline in baselines.items():
             label = kind.upper() if len(generators) == 1 else f"{kind.upper()} for {name}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics.parameters import Array, refuse
 from ..errors import ParameterError
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.citation_graph import UNLABELLED, CitationGraph, edgeless
 from ..graph.intake import from_edges
 from ..graph.labels import with_labels
 from .layout import plain
@@ -94,7 +94,7 @@ def assemble(sources: Any, targets: Any, labelled: tuple[Table, Any, Any] | None
 
 def _labelled(g: CitationGraph, table: Table, nodes: Array, labels: Any) -> CitationGraph:
     encoded = labels.combine_chunks().dictionary_encode()
-    distinct = with_labels(g, [*encoded.dictionary.to_pylist(), None])
+    distinct = with_labels(edgeless(np.zeros(len(encoded.dictionary) + 1)), [*encoded.dictionary.to_pylist(), None])
     found = distinct.community[encoded.indices.fill_null(-1).to_numpy()]
     community = np.full(len(g), UNLABELLED, np.int32)
     community[nodes] = found

@@ -30,7 +30,7 @@ def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGra
         touching = unlabelled[g.sources()] | unlabelled[g.indices]
         notes.append(f"Left out {unlabelled.sum():,} unlabelled nodes and their {touching.sum():,} edges.")
         g = _without_isolated(without_edges(g, touching), unlabelled)
-    if not g.known_simple:
+    if not (g.in_time_order and g.simple):
         g = _check_loops_and_repeats(g, simple, notes)
     if not g.number_of_edges():
         raise ParameterError("the graph has no edge between two labelled nodes, so there is nothing to fit")
@@ -58,4 +58,6 @@ def _without_isolated(g: CitationGraph, dropped: np.ndarray) -> CitationGraph:
     number = (~dropped).cumsum(dtype=np.int32) - 1
     indptr = np.append(g.indptr[:-1][~dropped], g.indptr[-1])
     ids = g.node_names()[~dropped]
-    return replace(g, indptr=indptr, indices=number[g.indices], community=g.community[~dropped], ids=ids)
+    columns = {name: column[~dropped] for name, column in g.node_data.items()}
+    arrays: dict[str, Any] = {"indptr": indptr, "indices": number[g.indices], "community": g.community[~dropped]}
+    return replace(g, **arrays, ids=ids, node_data=columns, initial_nodes=0)

@@ -12,7 +12,7 @@ from ..basics.parameters import Array, Rule, number, whole
 from ..basics.stream import branch, key_from
 from ..core.model import Model
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import gini_by_community, ks_by_community
+from ..measures.degrees import gini_by_community, ks_by_community
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
 PRINTED_COMMUNITIES = 30
@@ -127,11 +127,11 @@ class Fit:
 
     @staticmethod
     def _estimates(model: Model) -> dict[str, Array]:
-        return {name: np.array(value) for name, value in model.parameters.items() if isinstance(value, tuple)}
+        return model.community_parameters
 
     @cached_property
     def _sized_model(self) -> Model:
-        return type(self.model)(**self.model.parameters | {"p": np.bincount(self.graph.community)})
+        return self.model.with_parameters(p=np.bincount(self.graph.community))
 
     @cached_property
     def replica_degrees(self) -> list[tuple[Array, Array]]:

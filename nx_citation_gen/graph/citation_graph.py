@@ -1,57 +1,73 @@
-"""A directed graph with communities, as three arrays."""
+"""A directed graph with communities, as checked arrays."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import count, filterfalse, islice
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 
 from ..basics.parameters import Array
-from . import export
+from . import checks, counts, export
 
 if TYPE_CHECKING:
     import igraph
     import scipy.sparse
 
     from ..basics.atomic import PathLike
-    from ..core.model import Model
 
-UNLABELLED = -1
+UNLABELLED = checks.UNLABELLED
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CitationGraph:
     """A graph in compressed sparse rows: node `v` cites ``indices[indptr[v]:indptr[v + 1]]``.
+
+    It is built by keyword. Its arrays are checked, and are read-only from then on.
 
     Attributes
     ----------
     indptr : ndarray of int64
         Where each node's references start.
     indices : ndarray of int32
-        The cited nodes.
+        The cited nodes, by position.
     community : ndarray of int32
         Each node's community, or -1 if it has no label.
     ids : ndarray or None
         The nodes' names, unless they are 0, 1, ...
     labels : tuple or None
         The communities' names, unless they are 0, 1, ...
-    model : PricePareto, VigorDormancy or None
-        What generated the graph.
+    node_data : dict
+        Named columns with one value per node, such as ``"time"``. NaN, NaT and None are missing values. They
+        are the node attributes of NetworkX and igraph, and every format but LFR's keeps them.
+    notes : tuple of str
+        What reading the graph found out, such as which file held its labels.
     multigraph : bool
         Whether a citation may be repeated.
     initial_nodes : int
         How many of the first nodes came from an `initial_graph`.
+    model : Model or None
+        What generated the graph. It cannot be given, and a changed copy does not have it.
+
+    Raises
+    ------
+    ParameterError
+        If the arrays contradict each other.
+
+    See Also
+    --------
+    read_graph
 
     Examples
     --------
-    >>> g = ncg.PricePareto(1, 2, 0.5).sample(3, seed=1)
+    >>> g = ncg.CitationGraph(indptr=[0, 0, 1, 3], indices=[0, 0, 1], community=[0, 0, 1], labels=("art", "law"))
     >>> sorted(g.to_networkx().edges)
     [(1, 0), (2, 0), (2, 1)]
-    >>> g.in_degree().tolist()
-    [2, 1, 0]
+    >>> g.in_degree().tolist(), g.simple, g.in_time_order
+    ([2, 1, 0], True, True)
     """
 
     indptr: Array
@@ -59,23 +75,51 @@ class CitationGraph:
     community: Array
     ids: Array | None = None
     labels: tuple[Any, ...] | None = None
-    model: Model | None = None
+    node_data: Mapping[str, Array] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
     multigraph: bool = False
     initial_nodes: int = 0
+    model: Any = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(checks.checked_fields(**vars(self)))
+        self._freeze()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._freeze()
+
+    @classmethod
+    def unchecked(cls, **fields: Any) -> CitationGraph:
+        """A graph whose maker vouches for its arrays. It may state the `model`, `simple` and `in_time_order` too.
+
+        :meta private:
+        """
+        g = object.__new__(cls)
+        g.__setstate__({"node_data": {}} | fields)
+        return g
+
+    def _freeze(self) -> None:
+        for array in (self.indptr, self.indices, self.community):
+            array.flags.writeable = False
 
     def __repr__(self) -> str:
-        return f"<CitationGraph with {self.number_of_nodes():,} nodes and {self.number_of_edges():,} edges>"
+        size = f"{self.number_of_nodes():,} nodes and {self.number_of_edges():,} edges"
+        columns = f", node_data {list(self.node_data)}" if self.node_data else ""
+        return " ".join([f"<CitationGraph with {size}{columns}" + "." * bool(self.notes), *self.notes]) + ">"
 
     def __len__(self) -> int:
         return len(self.community)
 
-    @property
-    def known_simple(self) -> bool:
-        """Whether the way it was made rules out cycles, loops and repeats.
+    @cached_property
+    def simple(self) -> bool:
+        """Whether no node cites itself, and none cites another twice."""
+        return not (self.sources() == self.indices).any() and bool(counts.first_citations(self).all())
 
-        :meta private:
-        """
-        return self.model is not None and not self.multigraph and not self.initial_nodes
+    @cached_property
+    def in_time_order(self) -> bool:
+        """Whether every edge points to an earlier node, which makes the graph acyclic."""
+        return bool((self.indices < self.sources()).all())
 
     def number_of_nodes(self) -> int:
         """The number of nodes."""
@@ -87,9 +131,7 @@ class CitationGraph:
 
     def in_degree(self) -> Array:
         """The citations that each node receives."""
-        from .counts import in_degree
-
-        return in_degree(self)
+        return counts.in_degree(self)
 
     def out_degree(self) -> Array:
         """The references that each node makes."""
@@ -109,15 +151,26 @@ class CitationGraph:
             return self.community.tolist()
         return np.fromiter((*self.labels, None), object)[self.community].tolist()
 
+    def attributes(self) -> dict[str, Any]:
+        """The graph's own attributes: only strings and plain numbers, which every format can hold.
+
+        :meta private:
+        """
+        attributes: dict[str, Any] = {}
+        if self.model is not None:
+            attributes = {"model": self.model.to_json(), "fingerprint": counts.fingerprint(self)}
+            attributes |= {"repeats_allowed": 1} if self.multigraph else {}
+        return attributes | ({"initial_nodes": self.initial_nodes} if self.initial_nodes else {})
+
     def to_networkx(self, create_using: Any = None) -> nx.Graph:
-        """A NetworkX graph with the node attribute ``community``.
+        """A NetworkX graph with the node attribute ``community``, and those of `node_data`.
 
         By default it is a `DiGraph`, or a `MultiDiGraph` if citations may be repeated.
         """
         return export.to_networkx(self, create_using)
 
     def to_igraph(self) -> igraph.Graph:
-        """A directed igraph graph with the vertex attribute ``community``, and any ids as ``name``."""
+        """A directed igraph graph with the vertex attributes ``community``, `node_data`, and any ids as ``name``."""
         return export.to_igraph(self)
 
     def to_scipy(self) -> scipy.sparse.csr_array:
@@ -140,16 +193,11 @@ class CitationGraph:
 
         write_graph(self, path, labels)
 
-    def grown(self, indptr: Array, indices: Array, community: Array, model: Model, multigraph: bool) -> CitationGraph:
-        """The graph that continues this one. New nodes get the next integers that are not in use.
 
-        :meta private:
-        """
-        ids = self.ids
-        if ids is not None:
-            free = filterfalse(set(ids.tolist()).__contains__, count(len(self)))
-            ids = np.concatenate([self.node_names(), np.fromiter(islice(free, len(community) - len(self)), object)])
-        return CitationGraph(indptr, indices, community, ids, self.labels, model, multigraph, self.initial_nodes)
+def edgeless(community: Array) -> CitationGraph:
+    """Isolated nodes in these communities."""
+    indptr, indices = np.zeros(len(community) + 1, np.int64), np.empty(0, np.int32)
+    return CitationGraph.unchecked(indptr=indptr, indices=indices, community=community.astype(np.int32))
 
 
-NO_NODES = CitationGraph(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
+NO_NODES = edgeless(np.empty(0))

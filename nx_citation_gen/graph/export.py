@@ -12,15 +12,15 @@ import networkx as nx
 import numpy as np
 
 from ..basics import memory
+from ..basics.columns import values_of
 from ..basics.parameters import Array, refuse
+from .protocol import GraphArrays
 
 if TYPE_CHECKING:
     import igraph
     import scipy.sparse
 
-    from .citation_graph import CitationGraph
-
-OUR_GRAPH_ATTRIBUTES = ("model", "initial_nodes")
+OUR_GRAPH_ATTRIBUTES = ("model", "fingerprint", "repeats_allowed", "initial_nodes")
 BLOCK = 1 << 19  # Ctrl-C waits for each step that runs in C, so none gets more items than this
 
 
@@ -38,24 +38,20 @@ def networkx_form(multigraph: bool) -> str:
     return "a NetworkX multigraph" if multigraph else "a NetworkX graph"
 
 
-def graph_attributes(g: CitationGraph) -> dict[str, Any]:
-    """Only strings and plain numbers, which every file format of NetworkX can hold."""
-    attributes: dict[str, Any] = {} if g.model is None else {"model": g.model.to_json()}
-    if g.initial_nodes:
-        attributes["initial_nodes"] = g.initial_nodes
-    return attributes
-
-
-def to_networkx(g: CitationGraph, create_using: Any) -> nx.Graph:
+def to_networkx(g: GraphArrays, create_using: Any) -> nx.Graph:
     if create_using is None:
         create_using = nx.MultiDiGraph if g.multigraph else nx.DiGraph
     memory.require(networkx_form(allows_repeats(create_using)), len(g), g.number_of_edges())
     G = create_using() if isinstance(create_using, type) else nx.empty_graph(0, create_using)
-    G.graph.update(graph_attributes(g))
+    G.graph.update(g.attributes())
     with _collector_paused() as was_collecting:
         names = g.node_names()
         nodes = names.tolist()
         attributes = [{} if label is None else {"community": label} for label in g.node_labels()]
+        for name, column in g.node_data.items():
+            for row, value in zip(attributes, values_of(column), strict=True):
+                if value is not None:
+                    row[name] = value
         if type(G) in (nx.DiGraph, nx.Graph):
             G._node.update(zip(nodes, attributes, strict=True))
             _fill_adjacency(G, g, names, was_collecting)
@@ -66,7 +62,7 @@ def to_networkx(g: CitationGraph, create_using: Any) -> nx.Graph:
     return G
 
 
-def _fill_adjacency(G: nx.Graph, g: CitationGraph, names: Array, collecting: bool) -> None:
+def _fill_adjacency(G: nx.Graph, g: GraphArrays, names: Array, collecting: bool) -> None:
     """What `add_edges_from` does for the plain classes, at a fraction of the cost."""
     nodes = names.tolist()
     rows = _aged_dicts(len(g) * (1 + G.is_directed()), collecting and g.number_of_edges() > 50_000)
@@ -128,29 +124,31 @@ def copy_attributes(source: Any, G: nx.Graph, renamed: Callable[[Any], Any] = la
     G.add_edges_from((renamed(u), renamed(v), *rest) for u, v, *rest in source.edges(data=True, **keys))
 
 
-def bare_igraph(g: CitationGraph, directed: bool) -> igraph.Graph:
+def bare_igraph(g: GraphArrays, directed: bool) -> igraph.Graph:
     """Only the edges. Undirected, those between the same two nodes become one."""
     import igraph
 
     memory.require("an igraph graph", len(g), g.number_of_edges())
     # igraph reads an iterator of pairs several times faster than a NumPy array.
     graph = igraph.Graph(len(g), zip(g.sources().data, g.indices.data, strict=True), directed)
-    if not directed and not g.known_simple:
+    if not directed and not (g.in_time_order and g.simple):
         graph.simplify(loops=False)
     return graph
 
 
-def to_igraph(g: CitationGraph) -> igraph.Graph:
+def to_igraph(g: GraphArrays) -> igraph.Graph:
     graph = bare_igraph(g, directed=True)
-    for name, value in graph_attributes(g).items():
+    for name, value in g.attributes().items():
         graph[name] = value
+    for name, column in g.node_data.items():
+        graph.vs[name] = values_of(column)
     graph.vs["community"] = g.node_labels()
     if g.ids is not None:
         graph.vs["name"] = g.ids.tolist()
     return graph
 
 
-def to_scipy(g: CitationGraph) -> scipy.sparse.csr_array:
+def to_scipy(g: GraphArrays) -> scipy.sparse.csr_array:
     import scipy.sparse
 
     # SciPy sorts in place, so it gets copies; 32-bit indices where they fit, which scikit-learn requires.

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from ..errors import ParameterError
-from .citation_graph import UNLABELLED, CitationGraph
+from .citation_graph import UNLABELLED, CitationGraph, edgeless
 from .counts import leaving_references
 from .export import copy_attributes
 from .intake import as_citation_graph, from_edges
@@ -31,8 +31,7 @@ def partition(G: Any, community: Any = "community") -> list[set[Any]]:
     0.65
     """
     nodes = nodes_of(G)
-    edgeless = CitationGraph(np.zeros(len(nodes) + 1, np.int64), np.empty(0, np.int32), np.zeros(len(nodes)))
-    labels = _all_labelled(with_labels(edgeless, node_labels(G, community)), community).community
+    labels = _all_labelled(with_labels(edgeless(np.zeros(len(nodes))), node_labels(G, community)), community).community
     parts: list[set[Any]] = [set() for _ in range(labels.max(initial=-1) + 1)]
     for node, label in zip(nodes, labels.tolist(), strict=True):
         parts[label].add(node)
@@ -74,7 +73,7 @@ def as_lfr(G: Any) -> nx.Graph:
     >>> len({frozenset(H.nodes[v]["community"]) for v in H})
     3
     """
-    H = replace(as_citation_graph(G, directed=False), model=None, initial_nodes=0).to_networkx(nx.Graph)
+    H = replace(as_citation_graph(G, directed=False), initial_nodes=0).to_networkx(nx.Graph)
     copy_attributes(G, H)
     nx.set_node_attributes(H, {node: part for part in partition(H) for node in part}, "community")
     return H
@@ -95,9 +94,8 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
     g = _all_labelled(as_citation_graph(G, directed=False), "community")
     order = np.argsort(g.community, kind="stable")
     number, originals = np.argsort(order), g.node_names()[order].tolist()
-    h = replace(
-        from_edges(len(g), number[g.sources()], number[g.indices]), community=g.community[order], labels=g.labels
-    )
+    h, columns = from_edges(len(g), number[g.sources()], number[g.indices]), g.node_data.items()
+    h = replace(h, community=g.community[order], labels=g.labels, node_data={name: c[order] for name, c in columns})
     H = h.to_networkx(nx.DiGraph if directed else nx.Graph)
     copy_attributes(G, H, {old: new for new, old in enumerate(originals)}.__getitem__)
     blocks = np.unique(h.community, return_inverse=True)[1].tolist()

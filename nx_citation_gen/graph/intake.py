@@ -7,6 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ..basics.columns import column_of
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
@@ -28,8 +29,8 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
     return with_labels(g, None if community is None else node_labels(G, community))
 
 
-def as_initial_graph(G: Any, count: int) -> CitationGraph:
-    g = numbered_for_model(as_citation_graph(G), count, "initial_graph")
+def as_initial_graph(G: Any, count: int, names: tuple[Any, ...] | None) -> CitationGraph:
+    g = numbered_for_model(as_citation_graph(G), count, "initial_graph", names)
     return replace(simple_if_possible(g), initial_nodes=len(g))
 
 
@@ -42,7 +43,7 @@ def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None)
     if (sources[1:] < sources[:-1]).any():
         targets = targets[np.argsort(sources, kind="stable")]
     indptr = np.concatenate([[0], np.bincount(sources, minlength=N).cumsum()])
-    g = CitationGraph(indptr, targets.astype(np.int32), np.full(N, UNLABELLED, np.int32), ids, (), multigraph=True)
+    g = CitationGraph(indptr=indptr, indices=targets, community=np.full(N, UNLABELLED), ids=ids, multigraph=True)
     return simple_if_possible(g)
 
 
@@ -66,14 +67,24 @@ def _from_networkx(G: nx.Graph) -> CitationGraph:
     position = {} if ids is None else {node: index for index, node in enumerate(nodes)}
     indices = np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32)
     indptr = np.concatenate([[0], np.fromiter(map(len, rows), np.int64).cumsum()])
-    return CitationGraph(indptr, indices, np.zeros(len(nodes), np.int32), ids, multigraph=G.is_multigraph())
+    rows = [attributes for _, attributes in G.nodes(data=True)]
+    names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if type(name) is str and name != "community"]
+    return CitationGraph(
+        indptr=indptr,
+        indices=indices,
+        community=np.zeros(len(nodes), np.int32),
+        ids=ids,
+        node_data={name: column_of(row.get(name) for row in rows) for name in names},
+        multigraph=G.is_multigraph(),
+    )
 
 
 def _from_igraph(G: Any) -> CitationGraph:
     edges = np.fromiter(chain.from_iterable(checked(G).get_edgelist()), np.int32).reshape(-1, 2)
     if not G.is_directed():
         edges = np.concatenate([edges, edges[:, ::-1]])
-    return from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G)))
+    columns = {name: G.vs[name] for name in G.vs.attributes() if name not in ("name", "community")}
+    return replace(from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G))), node_data=columns)
 
 
 def _ids(nodes: list[Any]) -> Array | None:

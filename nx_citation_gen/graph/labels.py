@@ -1,6 +1,7 @@
 """Communities in the forms that users give them, numbered for the arrays."""
 
 import numbers
+import reprlib
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ..basics.columns import is_missing, storable, values_of
 from ..basics.parameters import refuse
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
@@ -38,7 +40,7 @@ def with_labels(g: CitationGraph, labels: Sequence[Any] | None) -> CitationGraph
         distinct = set(labels)
     except TypeError:
         refuse("community labels", "hashable, such as numbers or text", labels)
-    names = [_plain(label) for label in distinct if not _is_missing(label)]
+    names = [_plain(label) for label in distinct if not is_missing(label)]
     names.sort(key=lambda name: (0, name, "") if isinstance(name, numbers.Real) else (1, 0, str(name)))
     index = {name: position for position, name in enumerate(names)}
     community = np.array([index.get(label, UNLABELLED) for label in labels], np.int32)
@@ -46,16 +48,23 @@ def with_labels(g: CitationGraph, labels: Sequence[Any] | None) -> CitationGraph
     return replace(g, community=community, labels=None if numbered else tuple(names))
 
 
-def numbered_for_model(g: CitationGraph, count: int, name: str) -> CitationGraph:
-    """The graph with its communities numbered as in a model with `count` of them."""
+def numbered_for_model(g: CitationGraph, count: int, name: str, names: tuple[Any, ...] | None = None) -> CitationGraph:
+    """The graph with its communities numbered as in a model with `count` of them, and perhaps their `names`."""
     missing = np.count_nonzero(g.community == UNLABELLED)
     if missing == len(g) and (count == 1 or not missing):
-        return with_labels(g, None)
+        return replace(with_labels(g, None), labels=names)
     if missing:
         raise ParameterError(f"every node of {name} needs a 'community'; {missing:,} of {len(g):,} have none")
     labels = range(g.community.max() + 1) if g.labels is None else g.labels
+    index = {label: position for position, label in enumerate(names or ())}
+    positions = np.array([index.get(storable(label), UNLABELLED) for label in labels], np.int32)[g.community]
+    if names and (positions != UNLABELLED).all():
+        own = {storable(label): label for label in labels}
+        return replace(g, community=positions, labels=tuple(own.get(label, label) for label in names))
     if all(isinstance(label, int) and 0 <= label < count for label in labels):
-        return replace(g, community=np.array(labels, np.int32)[g.community], labels=None)
+        return replace(g, community=np.array(labels, np.int32)[g.community], labels=names)
+    if names:
+        refuse(f"the communities of {name}", f"among the model's labels, {reprlib.repr(names)}", list(labels))
     if len(labels) != count:
         rule = f"numbers from 0 to {count - 1}, or {count} names that match p in sorted order"
         refuse(f"the communities of {name}", rule, list(labels))
@@ -81,6 +90,8 @@ def _attribute(G: Any, name: str) -> list[Any]:
     if isinstance(G, nx.Graph):
         return [label for _, label in G.nodes(data=name)]
     if isinstance(G, CitationGraph):
+        if name in G.node_data:
+            return values_of(G.node_data[name])
         return G.node_labels() if name == "community" else [None] * len(G)
     return G.vs[name] if name in G.vs.attributes() else [None] * G.vcount()
 
@@ -99,7 +110,3 @@ def _labels_of_partition(parts: Any) -> Mapping[Any, int]:
 
 def _plain(label: Any) -> Any:
     return label.item() if isinstance(label, np.generic) else label
-
-
-def _is_missing(label: Any) -> bool:
-    return label is None or (isinstance(label, numbers.Real) and label != label)

@@ -54,7 +54,7 @@ class Detector:
 
         :meta private:
         """
-        bare = replace(g, community=np.full(len(g), UNLABELLED), ids=None, labels=(), model=None)
+        bare = replace(g, community=np.full(len(g), UNLABELLED), ids=None, labels=(), node_data={})
         if self.library == "networkx":
             graph = bare.to_networkx(nx.DiGraph if self.directed else nx.Graph)
         else:

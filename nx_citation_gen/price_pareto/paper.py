@@ -78,10 +78,11 @@ def lomax(a: float, b: float) -> Any:
 
 def lomax_mixture(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
     """Section 2.4: the whole graph's limit law, each community's :func:`lomax` weighted by `p`."""
-    from .theory.lomax_mixture import LomaxMixture
+    from .lomax_mixture import LomaxMixture
 
     weight, scale, share = _distinct(p, a, b)
-    return LomaxMixture(weight, scale, share, np.sum(np.multiply(p, np.add(a, b)))) if len(scale) else lomax(0, 0)
+    mean = np.sum(np.multiply(p, np.add(a, b)))
+    return LomaxMixture(weight, scale, share, mean, lomax_survival) if len(scale) else lomax(0, 0)
 
 
 def overall_gini(p: ArrayLike, a: ArrayLike, b: ArrayLike, approximate: bool = False) -> float:

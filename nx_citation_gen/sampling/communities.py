@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.jit import Kernel, below
+from ..basics.arrays import read_only
+from ..basics.jit import Kernel
 from ..basics.parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole
+from ..basics.primitives import below
 from ..basics.stream import branch, uniform
 from ..errors import ParameterError
 
@@ -22,7 +24,7 @@ class Communities:
         self.sizes: Array | None = None
         if isinstance(p, numbers.Real):
             self.p = whole("p, as a number of communities,", p, 1, MAX_COMMUNITIES)
-            self.shares = np.full(self.p, 1 / self.p)
+            self.shares = read_only(np.full(self.p, 1 / self.p))
             return
         values = numbers_of("p", p, up_to(MAX_NODES))
         total = values.sum()
@@ -30,10 +32,10 @@ class Communities:
             refuse("the number of communities", f"at most {MAX_COMMUNITIES}", len(values))
         if abs(total - 1) <= SUM_TOLERANCE:
             # Normalising twice could move the last bit, and a saved model must load as an equal one.
-            self.shares = values if abs(total - 1) < 1e-12 else values / total
+            self.shares = read_only(values if abs(total - 1) < 1e-12 else values / total)
             self.p = tuple(self.shares.tolist())
         elif total > 1 and (values == np.floor(values)).all():
-            self.sizes, self.shares = values.astype(np.int64), values / total
+            self.sizes, self.shares = read_only(values.astype(np.int64)), read_only(values / total)
             self.p = tuple(self.sizes.tolist())
         else:
             refuse("p", f"probabilities that sum to 1, or whole sizes that sum to N (its sum is {total:g})", p)
@@ -56,7 +58,7 @@ class Communities:
         """The community of each of N nodes, starting with the `given` ones, and the communities' sizes."""
         community = np.zeros(N, np.int32)
         if len(self) == 1:
-            return community, np.array([N])
+            return community, np.array([N], np.int64)
         start = len(given)
         community[:start] = given
         sizes = np.bincount(given, minlength=len(self))
@@ -65,7 +67,7 @@ class Communities:
             return community, sizes
         community[start:] = np.repeat(np.arange(len(self), dtype=np.int32), self.sizes - sizes)
         _shuffle.over(0, N - start, key, community[start:], work=(N - start) / 3)
-        return community, self.sizes
+        return community, self.sizes.copy()
 
     def inflow(self, leaving: Array) -> Array:
         """What each community receives per member, when each member of community j sends out `leaving[j]`."""

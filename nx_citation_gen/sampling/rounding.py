@@ -1,7 +1,7 @@
 """Round the number of references that leave a community so that its mixing is exact."""
 
-from ..basics.jit import helper
 from ..basics.parameters import Array
+from ..basics.primitives import helper
 from ..basics.stream import uniform
 
 

@@ -61,7 +61,7 @@ def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None
         drawn.append(min(high, max(low, round((low - 0.5) * math.exp(log_size)))))
         total += drawn[-1]
 
-    sizes = np.array(drawn)
+    sizes = np.array(drawn, np.int64)
     slack = (high - sizes if total < N else sizes - low).cumsum()
     moved = np.diff(slack * abs(N - total) // max(slack[-1], 1), prepend=0)
     return (sizes + np.sign(N - total) * moved).tolist()

@@ -14,12 +14,16 @@ class DegreeDistribution(stats.rv_discrete):
     SciPy's own tabulated distribution needs memory in proportion to the support times the arguments.
     """
 
-    def __new__(cls, *_: Any) -> "DegreeDistribution":
+    def __new__(cls, *_: Any, **__: Any) -> "DegreeDistribution":
         return super().__new__(cls)
 
-    def __init__(self, survival: Array) -> None:
+    def __init__(self, survival: Array, seed: Any = None) -> None:
         self._at_least = np.append(np.trim_zeros(survival, "b"), 0.0)
-        super().__init__(a=0, b=len(self._at_least) - 2, name="in_degree")
+        super().__init__(a=0, b=len(self._at_least) - 2, name="in_degree", seed=seed)
+
+    def _updated_ctor_param(self) -> dict[str, Any]:
+        """SciPy freezes a distribution by building it again from these."""
+        return {"survival": self._at_least}
 
     def _sf(self, k: Array) -> Array:
         return self._at_least[k.astype(int) + 1]

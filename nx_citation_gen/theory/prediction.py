@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,74 +14,80 @@ from ..basics.parameters import Array
 from ..basics.stream import branch
 from ..graph.citation_graph import CitationGraph
 from ..sampling.communities import Communities
+from ..sampling.process import Process, expected_sizes, realise
 
-if TYPE_CHECKING:
-    from ..core.model import Model
+Result = TypeVar("Result")
 
 # The root of the runs that theory averages. They are fixed, so its answers are repeatable.
 THEORY_KEY = 0x5EED
 TOP_RANKS = 50
+THREADED_FROM = 20_000  # nodes and edges; smaller runs are mostly Python, and threads would only take turns
 
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """Graphs of one model and size. With `labels`, each node's community is known."""
+    """Graphs of one model and size. With `membership`, each node's community is known."""
 
-    model: "Model"
+    model: Process
     N: int
     initial: CitationGraph
     multigraph: bool
-    labels: Array | None = None
+    membership: Array | None = None
     ranked: bool = False  # the question is about the largest degrees, which fewer recurrences get right
 
     @cached_property
     def sizes(self) -> Array:
-        if self.labels is None:
-            return self.model._expected_sizes(self.N, self.initial)
-        return np.bincount(self.labels, minlength=len(self.model.communities)).astype(float)
+        if self.membership is None:
+            return expected_sizes(self.model, self.N, self.initial)
+        return np.bincount(self.membership, minlength=len(self.model.communities)).astype(float)
 
     @cached_property
     def edges(self) -> float:
-        return self.model._size(self.sizes, self.initial, self.multigraph)[0]
+        return self.model.expected_edges(self.sizes, self.initial, self.multigraph)
 
     @cached_property
-    def kinds(self) -> tuple[Array, Array]:
-        """Communities that nothing tells apart are of one kind. Returns one of each kind, and each one's kind."""
-        if self.initial.initial_nodes or self.labels is not None:
-            return np.arange(len(self.sizes)), np.arange(len(self.sizes))
-        varying = [name for name, value in self.model.parameters.items() if isinstance(value, tuple)]
-        rows = np.column_stack([self.sizes, *map(self.model.each, varying)])
-        _, examples, kind = np.unique(rows, axis=0, return_index=True, return_inverse=True)
-        return examples, kind.ravel()
+    def equivalent(self) -> tuple[Array, Array]:
+        """Communities that no parameter tells apart form a class. Returns one of each class, and each one's class."""
+        if self.initial.initial_nodes or self.membership is not None or self.model.parameters.get("flows"):
+            return np.arange(len(self.sizes), dtype=np.int64), np.arange(len(self.sizes), dtype=np.int64)
+        rows = np.column_stack([self.sizes, *self.model.community_parameters.values()])
+        _, examples, class_of = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+        return examples, class_of.ravel().astype(np.int64)
 
     def length(self, community: int | None) -> int:
         return self.N if community is None else round(self.sizes[community])
 
-    def runs(self, nodes: int | None = None) -> Iterator[CitationGraph]:
-        """Independent graphs without end, or only their first `nodes` nodes."""
-        nodes, model = self.N if nodes is None else nodes, self.model
-        communities = model.communities if nodes == self.N else Communities(model.communities.shares)
-        memory.require("arrays", nodes, self.edges * nodes / max(self.N, 1), extra=64 * nodes)
-        for run in count():
-            key = branch(THEORY_KEY, run)
-            if self.labels is None:
-                community, sizes = communities.assign(nodes, branch(key, 0), self.initial.community)
-            else:
-                community, sizes = (self.labels[:nodes], np.bincount(self.labels[:nodes], minlength=len(communities)))
-            yield CitationGraph(
-                *model._grow(community, sizes, branch(key, 1), self.initial, self.multigraph), community
-            )
+    def runs(self, measure: Callable[[CitationGraph], Result], most: int, nodes: int | None = None) -> Iterator[Result]:
+        """A measure of independent graphs, or of only their first `nodes` nodes, on every core."""
+        from ..basics.progress import progress_bar
+        from ..basics.threads import in_threads
+
+        nodes = self.N if nodes is None else nodes
+        edges = self.edges * nodes / max(self.N, 1)
+        workers = memory.require("arrays", nodes, edges, 64 * nodes + self.model.working_bytes(nodes, edges))
+        by_chance = Communities(self.model.communities.shares)  # exact sizes hold only for the whole graph
+
+        def run(number: int) -> Result:
+            key, community = branch(THEORY_KEY, number), None if self.membership is None else self.membership[:nodes]
+            if community is None and nodes < self.N:
+                community = by_chance.assign(nodes, branch(key, 0), self.initial.community)[0]
+            return measure(realise(self.model, nodes, key, self.initial, self.multigraph, community))
+
+        with progress_bar("Simulating", " graphs") as bar:
+            for result in in_threads(run, range(most), workers if nodes + edges > THREADED_FROM else 1):
+                bar.update()
+                yield result
 
     def by_node(self, sequence_of: Callable[[int], Array]) -> Array:
-        """Each community's sequence, dealt out to its members by `labels`."""
-        assert self.labels is not None
+        """Each community's sequence, dealt out to its members by `membership`."""
+        assert self.membership is not None
         sequence, members = np.empty(self.N), map(sequence_of, np.flatnonzero(self.sizes).tolist())
-        sequence[np.argsort(self.labels, kind="stable")] = np.concatenate([np.empty(0), *members])
+        sequence[np.argsort(self.membership, kind="stable")] = np.concatenate([np.empty(0), *members])
         return sequence
 
     def capped(self, sequence: Array) -> Array:
         """A sequence by arrival, kept from passing the number of later nodes through rounding or smoothing."""
-        if not self.multigraph and not self.initial.initial_nodes:
+        if not self.multigraph and not self.initial.initial_nodes and self.model.acyclic:
             np.minimum(sequence, np.arange(self.N - 1, self.N - 1 - len(sequence), -1), out=sequence)
         return sequence
 

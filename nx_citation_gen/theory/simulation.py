@@ -1,27 +1,25 @@
 """Predict by averaging seeded runs of the generator, until their standard errors are small enough."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import starts_of, tail_sums
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import gini_by_community, leaving_references, ranks_within, sorted_within
+from ..graph.counts import leaving_references, ranks_within
+from ..measures.degrees import gini_by_community, sorted_within
+from ..sampling.process import Process
 from .prediction import FromSurvival, Scenario
 from .smoothing import smoothed
-
-if TYPE_CHECKING:
-    from ..core.model import Model
 
 # Standard errors to reach: relative for degrees and their total, absolute for the Gini index.
 HEAD_ERROR, LATER_ERROR, TOTAL_ERROR, GINI_ERROR, NEGLIGIBLE_DEGREE = 0.04, 0.012, 0.003, 0.002, 0.001
 NODES_FOR_A_DISTRIBUTION = 300_000
 # The bins whose errors are watched start at these ranks: 1, 2-10, 11-50, and then ever wider.
-WATCHED = np.concatenate([[0, 1, 10], 50 * 4 ** np.arange(13)])
+WATCHED = np.concatenate([[0, 1, 10], 50 * 4 ** np.arange(13, dtype=np.int64)])
 # Rare events can keep the errors up, so the runs end at this many nodes and edges, or at these counts.
 WORK, FEWEST_RUNS, MOST_RUNS = 6e9, 24, 20_000
 
@@ -53,7 +51,7 @@ class _Means:
 
 
 class Simulated(FromSurvival):
-    """Serves every scenario. Communities of one kind are pooled, and all kinds share the same runs."""
+    """Serves every scenario. Communities of one class are pooled, and all classes share the same runs."""
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
@@ -61,7 +59,7 @@ class Simulated(FromSurvival):
 
     def by_arrival(self, community: int | None) -> Array:
         scenario = self.scenario
-        if scenario.labels is None:
+        if scenario.membership is None:
             return scenario.capped(self._sequence(community, by_rank=False))
         return scenario.capped(scenario.by_node(lambda index: self._sequence(index, by_rank=False)))
 
@@ -70,95 +68,109 @@ class Simulated(FromSurvival):
 
     def survival(self, community: int | None) -> Array:
         keys, counts, _ = self._laws(community is None)
-        kind = self._kind(community)
-        own = slice(*np.searchsorted(keys, [kind << 32, (kind + 1) << 32]))
-        tail = tail_sums(np.bincount(keys[own] - (kind << 32), counts[own], minlength=1))
+        low = self._class_of(community) << 32
+        own = slice(*np.searchsorted(keys, [low, low + (1 << 32)]))
+        tail = tail_sums(np.bincount(keys[own] - low, counts[own], minlength=1))
         return tail / tail[0] if tail[0] else np.ones(1)
 
     def gini(self, community: int | None) -> float:
-        return float(self._laws(community is None)[2][self._kind(community)])
+        return float(self._laws(community is None)[2][self._class_of(community)])
 
-    def _kind(self, community: int | None) -> int:
-        return 0 if community is None else int(self.scenario.kinds[1][community])
+    def _class_of(self, community: int | None) -> int:
+        return 0 if community is None else int(self.scenario.equivalent[1][community])
 
     def _groups(self, whole: bool) -> tuple[Array, Array]:
-        """The length of each kind's sequence, and each community's kind."""
+        """The length of each class's sequence, and each community's class."""
         if whole:
             return np.array([self.scenario.N]), np.zeros(1, np.int64)
-        examples, kind = self.scenario.kinds
-        return np.rint(self.scenario.sizes[examples]).astype(np.int64), kind
+        examples, class_of = self.scenario.equivalent
+        return np.rint(self.scenario.sizes[examples]).astype(np.int64), class_of
 
-    def _degrees(self, whole: bool) -> Iterator[tuple[Array, Array]]:
-        for g in islice(self.scenario.runs(), _most_runs(self.scenario)):
-            yield np.zeros_like(g.community) if whole else g.community, g.in_degree()
+    def _runs(self, whole: bool, measure: Callable[[Array, Array], Any]) -> Iterator[Any]:
+        """A measure of each run's communities and in-degrees."""
+        return self.scenario.runs(
+            lambda g: measure(np.zeros_like(g.community) if whole else g.community, g.in_degree()),
+            _most_runs(self.scenario),
+        )
 
     def _sequence(self, community: int | None, by_rank: bool) -> Array:
         scenario, initial = self.scenario, self.scenario.initial
         starts, sums, counts = self._sequences(community is None, by_rank)
-        start = starts[self._kind(community)]
+        start = starts[self._class_of(community)]
         own = slice(start, start + scenario.length(community))
         sums, counts = sums[own], counts[own]
         if by_rank or not len(initial):
             return smoothed(sums, counts)
-        classes = scenario.model._interchangeable(initial)
+        classes = scenario.model.interchangeable_nodes(initial)
         classes = np.unique(classes if community is None else classes[initial.community == community], False, True)[1]
         given = len(classes)
         pooled = np.bincount(classes, sums[:given]) / np.bincount(classes, counts[:given])
         return np.concatenate([pooled[classes], smoothed(sums[given:], counts[given:])])
 
     def _average_sequences(self, whole: bool, by_rank: bool) -> tuple[Array, Array, Array]:
-        """Where each kind starts, and for each of its ranks the summed degrees and their number."""
-        lengths, kind = self._groups(whole)
+        """Where each class starts, and for each of its ranks the summed degrees and their number."""
+        lengths, class_of = self._groups(whole)
         starts = starts_of(lengths + 1)  # one more slot takes the members beyond the expected
-        slot_kind = np.arange(len(lengths)).repeat(lengths + 1)
-        slot_rank = np.arange(len(slot_kind)) - starts[slot_kind]
-        bins = np.flatnonzero(np.isin(slot_rank, WATCHED) | (slot_rank == lengths[slot_kind]))
+        slot_class = np.arange(len(lengths)).repeat(lengths + 1)
+        slot_rank = np.arange(len(slot_class)) - starts[slot_class]
+        bins = np.flatnonzero(np.isin(slot_rank, WATCHED) | (slot_rank == lengths[slot_class]))
         error = np.where(slot_rank[bins] < 50, HEAD_ERROR, LATER_ERROR)
-        error[slot_rank[bins] == lengths[slot_kind[bins]]] = 1e6
-        sums, counts = np.zeros((2, len(slot_kind)))
+        error[slot_rank[bins] == lengths[slot_class[bins]]] = 1e6
+        sums, counts = np.zeros((2, len(slot_class)))
         watched, total = _Means(bins.shape), _Means(())
-        for community, degree in self._degrees(whole):
+
+        def by_slot(community: Array, degree: Array) -> tuple[Array, Array]:
             if by_rank:
                 community, degree = sorted_within(community, degree)
-            own = kind[community]
-            slot = starts[own] + np.minimum(ranks_within(community, len(kind)), lengths[own])
-            run_sums, run_counts = np.bincount(slot, degree, len(sums)), np.bincount(slot, None, len(sums))
+            own = class_of[community]
+            slot = starts[own] + np.minimum(ranks_within(community, len(class_of)), lengths[own])
+            return np.bincount(slot, degree, len(slot_class)), np.bincount(slot, None, len(slot_class))
+
+        for run_sums, run_counts in self._runs(whole, by_slot):
             sums += run_sums
             counts += run_counts
             watched.add(np.add.reduceat(run_sums, bins), np.add.reduceat(run_counts, bins))
-            total.add(degree.sum(), np.ones(()))
+            total.add(run_sums.sum(), np.ones(()))
             if watched.settled(FEWEST_RUNS, error, NEGLIGIBLE_DEGREE) and total.settled(2, TOTAL_ERROR, 1e-6):
                 break
         return starts, sums, counts
 
     def _average_laws(self, whole: bool) -> tuple[Array, Array, Array]:
-        """How often each `kind << 32 | degree` came up, and each kind's mean Gini index."""
-        lengths, kind = self._groups(whole)
+        """How often each `class << 32 | degree` came up, and each class's mean Gini index."""
+        lengths, class_of = self._groups(whole)
         keys, gini = np.empty(0, np.int64), _Means(lengths.shape)
         counts: Array = np.empty(0)
-        nodes_per_run = (np.bincount(kind) * lengths)[lengths > 0].min(initial=NODES_FOR_A_DISTRIBUTION)
+        nodes_per_run = (np.bincount(class_of) * lengths)[lengths > 0].min(initial=NODES_FOR_A_DISTRIBUTION)
         fewest = max(8, min(NODES_FOR_A_DISTRIBUTION // nodes_per_run, 2000))
-        for community, degree in self._degrees(whole):
-            new_keys, new_counts = np.unique(kind[community] << 32 | degree, return_counts=True)
+
+        def summary(community: Array, degree: Array) -> tuple[Array, ...]:
+            present, ginis = (
+                np.bincount(community, minlength=len(class_of)) > 0,
+                gini_by_community(community, degree, len(class_of)),
+            )
+            histogram = np.unique(class_of[community] << 32 | degree, return_counts=True)
+            return *histogram, np.bincount(class_of, ginis), np.bincount(class_of, present)
+
+        for new_keys, new_counts, ginis, present in self._runs(whole, summary):
             keys, place = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
             counts = np.bincount(place, np.concatenate([counts, new_counts]))
-            present = np.bincount(community, minlength=len(kind)) > 0
-            gini.add(np.bincount(kind, gini_by_community(community, degree, len(kind))), np.bincount(kind, present))
+            gini.add(ginis, present)
             if gini.settled(fewest, 0, GINI_ERROR):
                 break
         return keys, counts, gini.values
 
 
-def mean_mixing(model: "Model", N: int, community: int | None) -> float:
-    scenario, mixing = Scenario(model, N, model._initial(N, None), False), _Means(())
-    for g in islice(scenario.runs(), _most_runs(scenario)):
-        mixing.add(*_references(g, slice(None) if community is None else g.community == community))
+def mean_mixing(model: Process, N: int, community: int | None) -> float:
+    scenario, mixing = Scenario(model, N, model.starting_graph(N, None), False), _Means(())
+    for leaving, made in scenario.runs(lambda g: _references(g, community), _most_runs(scenario)):
+        mixing.add(leaving, made)
         if mixing.settled(8, 0, 0.001):
             break
     return float(mixing.values)
 
 
-def _references(g: CitationGraph, nodes: slice | Array) -> tuple[Array, Array]:
+def _references(g: CitationGraph, community: int | None) -> tuple[Array, Array]:
+    nodes = slice(None) if community is None else g.community == community
     return leaving_references(g)[nodes].sum(), g.out_degree()[nodes].sum()
 
 

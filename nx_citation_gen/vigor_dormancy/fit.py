@@ -15,14 +15,14 @@ from ..fitting.observed import observe
 from ..fitting.result import Fit
 from ..theory.prediction import survival_on_grid
 from .master_equation import MasterEquation
-from .model import VigorDormancy
+from .parameters import Parameters
 from .theory import is_accurate
 
 LOWEST_ALPHA, HIGHEST_ALPHA = 0.05, 1e5  # above the highest, alpha counts as infinite
 SCANNED = np.arange(1, 61) / 2
 
 
-def fit(G: Any, method: str, seed: Any) -> Fit:
+def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
     one_of("method", method, ("likelihood", "scan"))
     key = key_from(seed)
     g, notes = observe(G, None, key, simple=False)
@@ -37,15 +37,15 @@ def fit(G: Any, method: str, seed: Any) -> Fit:
 
     counts = np.bincount(g.in_degree())
     if method == "scan":
-        alpha, loss = _scan(counts, N, m, m0, key)
+        alpha, loss = _scan(model_class, counts, N, m, m0, key)
     else:
         alpha, loss = _most_likely(counts, N, m, m0)
         if not is_accurate(N - m0, m, alpha) and alpha < math.inf:
-            alpha = _without_bias(alpha, N, m, m0, key)
+            alpha = _without_bias(model_class, alpha, N, m, m0, key)
     if alpha in (SCANNED[0], SCANNED[-1]) if method == "scan" else not 1.01 * LOWEST_ALPHA < alpha < math.inf:
         flags.append("alpha on a bound")
-    model = VigorDormancy([m], [m0], [alpha])
-    return Fit(model, method, g, tuple(notes), ("; ".join(flags),), partial(fit, method=method), loss)
+    model = model_class([m], [m0], [alpha])
+    return Fit(model, method, g, tuple(notes), ("; ".join(flags),), partial(fit, model_class, method=method), loss)
 
 
 def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:
@@ -61,17 +61,17 @@ def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:
     return math.exp(best.x) if best.x < bounds[1] - 0.1 else math.inf, float(best.fun)
 
 
-def _without_bias(estimate: float, N: int, m: int, m0: int, key: int) -> float:
+def _without_bias(model_class: type[Parameters], estimate: float, N: int, m: int, m0: int, key: int) -> float:
     """Where the master equation is rough, find the alpha whose own graphs give the same estimate."""
     alpha, biases = estimate, []
     for run in range(int(np.clip(1e7 / (N * m), 2, 10))):
-        counts = np.bincount(VigorDormancy(m, m0, alpha).sample(N, branch(key, run)).in_degree())
+        counts = np.bincount(model_class(m, m0, alpha).sample(N, branch(key, run)).in_degree())
         biases.append(math.log(min(_most_likely(counts, N, m, m0)[0], HIGHEST_ALPHA) / alpha))
         alpha = float(np.clip(estimate / np.exp(np.mean(biases[len(biases) // 2 :])), LOWEST_ALPHA, HIGHEST_ALPHA))
     return alpha
 
 
-def _scan(counts: Array, N: int, m: int, m0: int, key: int) -> tuple[float, float]:
+def _scan(model_class: type[Parameters], counts: Array, N: int, m: int, m0: int, key: int) -> tuple[float, float]:
     """The paper's scan. It names no measure of fit; this is least squares on its plot, in log survival."""
     runs, seen = int(np.clip(3e6 / (N * m), 1, 200)), np.flatnonzero(counts)
 
@@ -79,7 +79,7 @@ def _scan(counts: Array, N: int, m: int, m0: int, key: int) -> tuple[float, floa
         return np.log(np.maximum(tail_sums(histogram)[seen], 0.5) / histogram.sum())
 
     def loss(alpha: float) -> float:
-        model = VigorDormancy(m, m0, alpha)
+        model = model_class(m, m0, alpha)
         degrees = np.concatenate([model.sample(N, branch(key, run)).in_degree() for run in range(runs)])
         return float(np.mean((log_survival(np.bincount(degrees, minlength=len(counts))) - log_survival(counts)) ** 2))
 

@@ -1,21 +1,17 @@
 """Lay out the arrays for one graph and run the kernel on them."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..basics.arrays import starts_of
 from ..basics.parameters import Array
 from .kernel import Fields, Scratch, grow
-
-if TYPE_CHECKING:
-    from .model import VigorDormancy
+from .parameters import Parameters
 
 # Below this, alpha changes no probability that a float can hold, and 1 / alpha could overflow.
 SMALLEST_ALPHA = 1e-100
 
 
-def grow_edges(model: "VigorDormancy", community: Array, sizes: Array, key: int) -> tuple[Array, Array]:
+def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> tuple[Array, Array]:
     """CSR arrays for nodes of known fields, starting with each field's `m0` initial nodes."""
     N, m, m0 = len(community), model.each("m"), model.each("m0")
     indptr = np.zeros(N + 1, np.int64)

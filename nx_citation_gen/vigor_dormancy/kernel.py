@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from ..basics.jit import Kernel, below, helper, prefetch
+from ..basics.jit import Kernel
 from ..basics.parameters import Array
+from ..basics.primitives import below, helper, prefetch
 from ..basics.stream import branch, uniform
 from ..sampling.rounding import round_with_carry
 

@@ -1,6 +1,6 @@
 """`method="paper"`: the power law of equations 8 to 10, or at infinite alpha the law of equation 11."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -9,13 +9,11 @@ from ..basics.parameters import Array
 from ..errors import ParameterError
 from ..theory.prediction import Prediction, Scenario
 from . import paper
-
-if TYPE_CHECKING:
-    from .model import VigorDormancy
+from .parameters import Parameters
 
 
-class Published(Prediction):
-    def __init__(self, model: "VigorDormancy", scenario: Scenario) -> None:
+class MeanField(Prediction):
+    def __init__(self, model: Parameters, scenario: Scenario) -> None:
         super().__init__(scenario)
         if len(model.communities) > 1:
             raise ParameterError(f"the paper has one field, not {len(model.communities)}; use method='finite'")

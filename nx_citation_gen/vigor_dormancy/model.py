@@ -1,19 +1,15 @@
-"""The parameters of the vigorousness-dormancy model."""
+"""The vigorousness-dormancy model: its parameters, joined to its growth, theory and fit."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ..basics import memory
-from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
-from ..core.model import Model
-from ..errors import ParameterError
+from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..sampling.communities import Communities
+from ..sampling.process import Edges
 from .growth import grow_edges
+from .parameters import Parameters
 
 if TYPE_CHECKING:
     from ..fitting.result import Fit
@@ -21,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class VigorDormancy(Model):
+class VigorDormancy(Parameters):
     """The vigorousness-dormancy model, with one field or several.
 
     The parameters are those of :func:`vigor_dormancy_graph`. They are checked once, here.
@@ -31,32 +27,6 @@ class VigorDormancy(Model):
     >>> ncg.VigorDormancy(m=5, m0=20, alpha=7).sample(1000, seed=1).number_of_edges()
     4900
     """
-
-    m: PerCommunity
-    m0: PerCommunity = field(metadata={"help": "Initial nodes per field, above m."})
-    alpha: PerCommunity = field(metadata={"help": "Offset in the deactivation weight; inf is allowed."})
-    p: PerCommunity | None = None
-    mu: PerCommunity = 0.0
-
-    def __post_init__(self) -> None:
-        communities = Communities(1 if self.p is None else self.p)
-        count = len(communities)
-        self._set(
-            communities=communities,
-            p=None if self.p is None else communities.p,
-            m=per_community("m", self.m, count, COUNT, int),
-            m0=per_community("m0", self.m0, count, COUNT, int),
-            alpha=per_community("alpha", self.alpha, count, POSITIVE),
-            mu=per_community("mu", self.mu, count, SHARE),
-        )
-        m, m0, mu = self.each("m"), self.each("m0"), self.each("mu")
-        for index in np.flatnonzero(m0 <= m)[:1]:
-            refuse("m0", f"greater than m = {m[index]}, so that a dormant node can wake", m0[index])
-        communities.check_mixing(self.mu)
-        others = m.sum() - m
-        for index in np.flatnonzero(mu * m > others + 1e-9)[:1]:
-            rule = f"at most {others[index] / m[index]:.10g} for field {index}, "
-            refuse("mu", rule + f"as the other fields have {others[index]} vigorous nodes", mu[index])
 
     @classmethod
     def fit(cls, G: Any, method: str = "likelihood", *, seed: Any = 0) -> Fit:
@@ -86,41 +56,17 @@ class VigorDormancy(Model):
         """
         from .fit import fit
 
-        return fit(G, method, seed)
+        return fit(cls, G, method, seed)
 
-    @property
-    def leaving_share(self) -> Array:
-        """For each field, the share of its references that leave it."""
-        return self.each("mu")
+    def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
+        return Edges(*grow_edges(self, community, sizes, key), facts={"simple": True, "in_time_order": True})
 
-    def _initial(self, N: int, initial_graph: Any) -> CitationGraph:
-        if initial_graph is not None:
-            raise ParameterError("initial_graph needs the Price-Pareto model: a graph does not show who is vigorous")
-        m0 = self.each("m0")
-        if 1 < N < m0.sum():
-            refuse("N", f"at least {m0.sum()}, the number of initial nodes (m0, summed over the fields)", N)
-        memory.require("arrays", N, 0)
-        community = np.arange(len(m0), dtype=np.int32).repeat(np.minimum(m0, N))[:N]
-        return CitationGraph(np.zeros(len(community) + 1, np.int64), np.empty(0, np.int32), community)
-
-    def _size(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> tuple[float, float]:
-        return (np.maximum(sizes - self.each("m0"), 0) * self.each("m")).sum(), 0
-
-    def _grow(
-        self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool
-    ) -> tuple[Array, Array]:
-        return grow_edges(self, community, sizes, key)
-
-    def _interchangeable(self, initial: CitationGraph) -> Array:
-        position = np.arange(len(initial)) - np.searchsorted(initial.community, initial.community)
-        return 2 * initial.community + (position >= self.each("m")[initial.community])
-
-    def _recurrence(self, scenario: Scenario) -> Prediction | None:
+    def recurrence(self, scenario: Scenario) -> Prediction | None:
         from .theory import recurrence
 
         return recurrence(self, scenario)
 
-    def _published(self, scenario: Scenario) -> Prediction:
-        from .mean_field import Published
+    def mean_field(self, scenario: Scenario) -> Prediction:
+        from .mean_field import MeanField
 
-        return Published(self, scenario)
+        return MeanField(self, scenario)

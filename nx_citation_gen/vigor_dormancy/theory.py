@@ -1,15 +1,11 @@
 """Predict a large graph of one field from the master equation."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..basics.parameters import Array
 from ..theory.prediction import FromSurvival, Scenario, survival_on_grid
 from .master_equation import MasterEquation
-
-if TYPE_CHECKING:
-    from .model import VigorDormancy
+from .parameters import Parameters
 
 
 def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
@@ -21,7 +17,7 @@ def is_accurate(newcomers: int, m: int, alpha: float) -> bool:
     return newcomers >= 20 * m and alpha >= (max(20, 2 * m) if is_large else max(12, m))
 
 
-def recurrence(model: "VigorDormancy", scenario: Scenario) -> "OneField | None":
+def recurrence(model: Parameters, scenario: Scenario) -> "OneField | None":
     m, m0, alpha = (model.each(name)[0].item() for name in ("m", "m0", "alpha"))
     if len(model.communities) > 1 or not is_accurate(scenario.N - m0, m, alpha):
         return None

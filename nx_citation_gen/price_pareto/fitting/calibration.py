@@ -12,12 +12,14 @@ import numpy as np
 from ...basics.parameters import Array
 from ...basics.stream import branch
 from ...graph.citation_graph import NO_NODES, CitationGraph
-from ...graph.counts import gini_by_community, leaving_references, sum_over_leaving
+from ...graph.counts import leaving_references, sum_over_leaving
+from ...measures.degrees import gini_by_community
 from ...sampling.communities import Communities
 from ...sampling.lengths import least_variance
+from ...sampling.process import realise
 from ..growth.layout import wanted_lengths
-from ..model import PricePareto
 from ..paper import nu as nu_of
+from ..parameters import Parameters
 from ..theory.waring import nu_from_gini, waring_gini
 
 # As many replicas as add up to this many edges, within these counts.
@@ -38,21 +40,21 @@ class Statistics(NamedTuple):
     preferential_away: Array  # as a share of all references
 
 
-def calibrate(g: CitationGraph, key: int) -> tuple[PricePareto, list[str]]:
+def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tuple[Parameters, list[str]]:
     sizes = np.bincount(g.community)
     communities, real = Communities(sizes), _measure(g, sizes)
     mean = real.references / sizes
     variance = np.bincount(g.community, (g.out_degree() - mean[g.community]) ** 2) / np.maximum(sizes - 1, 1)
     informative = (sizes >= FEWEST_MEMBERS) & (mean > 0)
 
-    def estimate(gini_error: Array, away_error: Array, kept: Array) -> tuple[PricePareto, list[str]]:
+    def estimate(gini_error: Array, away_error: Array, kept: Array) -> tuple[Parameters, list[str]]:
         m = mean / np.maximum(kept, 1 / MOST_LENGTHENING)
         rho, flags = _rho(communities, m, real.mu, real.gini - gini_error, real.preferential_away - away_error)
         flags[~informative] = BORROWED
         lenders = informative if informative.any() else mean > 0
         rho[~informative] = np.average(rho[lenders], weights=real.references[lenders])
         mu = real.mu if len(sizes) > 1 else None
-        return PricePareto(communities.shares, m, rho, mu, 1.0, np.maximum(variance, least_variance(m))), flags.tolist()
+        return model_class(communities.shares, m, rho, mu, 1.0, np.maximum(variance, least_variance(m))), flags.tolist()
 
     model, flags = estimate(np.zeros(1), np.zeros(1), np.ones(1))
     errors = []
@@ -63,10 +65,10 @@ def calibrate(g: CitationGraph, key: int) -> tuple[PricePareto, list[str]]:
     return model, flags
 
 
-def _errors(model: PricePareto, communities: Communities, sizes: Array, key: int) -> tuple[Array, Array, Array]:
+def _errors(model: Parameters, communities: Communities, sizes: Array, key: int) -> tuple[Array, Array, Array]:
     """How far one replica's statistics are from the formulas, and the share of wanted references it made."""
     community, _ = communities.assign(int(sizes.sum()), branch(key, 0), NO_NODES.community)
-    replica = CitationGraph(*model._grow(community, sizes, branch(key, 1), NO_NODES, False), community)
+    replica = realise(model, len(community), key, NO_NODES, False, community)
     measured, (a, b) = _measure(replica, sizes), model.citation_rates
     wanted = np.bincount(community, wanted_lengths(model, community, branch(key, 1))[1:])
     return (

@@ -8,9 +8,10 @@ import numpy as np
 from ...basics.parameters import Array, refuse
 from ...errors import ParameterError
 from ...graph.citation_graph import CitationGraph
-from ...graph.counts import gini_by_community, leaving_references, sorted_within
+from ...graph.counts import leaving_references
+from ...measures.degrees import gini_by_community, sorted_within
 from .. import paper
-from ..model import PricePareto
+from ..parameters import Parameters
 
 MSLE_MOST_COMMUNITIES = 500
 LOG_DECAY_RANGE = (-12.0, -1.0)  # of 1 - q, base 10
@@ -79,7 +80,9 @@ def sorted_degrees(g: CitationGraph) -> list[Array]:
     return np.split(sorted_within(g.community, g.in_degree())[1], np.bincount(g.community).cumsum()[:-1])
 
 
-def minimise_msle(g: CitationGraph, c: Counts, start: Array, decay: bool, key: int) -> tuple[PricePareto, float]:
+def minimise_msle(
+    model_class: type[Parameters], g: CitationGraph, c: Counts, start: Array, decay: bool, key: int
+) -> tuple[Parameters, float]:
     """Fit every rho, one scale for all m (as in the paper's Table 3), and with `decay` q."""
     from scipy.optimize import minimize
 
@@ -109,4 +112,4 @@ def minimise_msle(g: CitationGraph, c: Counts, start: Array, decay: bool, key: i
     bounds = [(0, 1)] * len(start) + [(0.1, 10), LOG_DECAY_RANGE]
     options = {"jac": True, "method": "L-BFGS-B", "bounds": bounds, "options": {"maxiter": 200}}
     best = min((minimize(loss_and_gradient, point, **options) for point in starts), key=lambda result: result.fun)
-    return PricePareto(c.p, best.x[-2] * c.m, best.x[:-2], q=decay_of(best.x[-1])), float(best.fun)
+    return model_class(c.p, best.x[-2] * c.m, best.x[:-2], q=decay_of(best.x[-1])), float(best.fun)

@@ -1,12 +1,13 @@
 """The growth process: each node in turn cites older ones, then joins its community's pools."""
 
-from ...basics.jit import Kernel, helper, unsigned
+from ...basics.jit import Kernel
 from ...basics.parameters import Array
+from ...basics.primitives import Flag, helper, is_set, unsigned
 from ...basics.stream import branch
-from ...sampling.community_choice import Census
+from ...sampling.community_choice import SizeTable
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, try_draw
-from .redraw import Cited, has_cited, redraw_roaming, redraw_within
+from .redraw import Cited, has_cited, redraw_across, redraw_within
 
 
 @Kernel
@@ -19,19 +20,19 @@ def grow(
     indptr: Array,
     indices: Array,
     pools: Pools,
-    census: Census,
+    size_table: SizeTable,
     plan: Plan,
     cited: Cited,
-    ageing: tuple[()] | tuple[int],
+    ageing: Flag,
 ) -> bool:
     """Add the nodes from `start` to `stop`. False if the pools run out of room.
 
     On entry `indptr[node + 1]` is the length of list that the node wants; on exit, where its list ends.
     """
-    by_age = len(ageing) > 0  # part of the type, so the kernel is compiled for each case
+    by_age = is_set(ageing)
     first = start
     while first < stop:
-        last = plan_batch(plan, first, stop, key, rules, community, indptr[1:], pools, census, by_age)
+        last = plan_batch(plan, first, stop, key, rules, community, indptr[1:], pools, size_table, by_age)
         for node in range(first, last):
             row, own, edge = node - first, community[node], indptr[node]
             low, end = plan.start[row], plan.start[row + 1]
@@ -39,11 +40,11 @@ def grow(
             high = end if rules.simple else plan.preferential[row]
             while low < end:
                 _draw(plan, row, low, high, pools, by_age)
-                found = _settle(plan, row, low, high, node, own, rules, community, pools, census, cited, by_age)
+                found = _settle(plan, row, low, high, node, own, rules, community, pools, size_table, cited, by_age)
                 for reference in range(low, found):
                     target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
                     edge += 1
-                    if not append(pools, pools.k + plan.home[unsigned(reference)], target, by_age):
+                    if not append(pools, pools.k + plan.cited_community[unsigned(reference)], target, by_age):
                         return False
                 low, high = high, end
             indptr[node + 1] = edge
@@ -57,9 +58,9 @@ def _draw(plan: Plan, row: int, low: int, high: int, pools: Pools, by_age: bool)
     """One try for each reference. No try waits for another, so the processor overlaps them."""
     preferential = plan.preferential[row]
     for reference in range(low, high):
-        home, key, target = plan.home[unsigned(reference)], plan.key[unsigned(reference)], -1
-        if home >= 0:
-            pool = unsigned(home + pools.k * (reference >= preferential))
+        cited_community, key, target = plan.cited_community[unsigned(reference)], plan.key[unsigned(reference)], -1
+        if cited_community >= 0:
+            pool = unsigned(cited_community + pools.k * (reference >= preferential))
             era = pools.ageing.era[pool] if by_age else 0
             target = try_draw(pools, pool, era, pools.size[pool], pools.span[pool], by_age, key)
         plan.target[unsigned(reference)] = target
@@ -76,20 +77,20 @@ def _settle(
     rules: Rules,
     community: Array,
     pools: Pools,
-    census: Census,
+    size_table: SizeTable,
     cited: Cited,
     by_age: bool,
 ) -> int:
     """Replace the failed and repeated draws. Returns where the list ends: early if the community runs out."""
     uncited_members = pools.size[own]
     for reference in range(low, high):
-        home, target = plan.home[unsigned(reference)], plan.target[unsigned(reference)]
+        cited_community, target = plan.cited_community[unsigned(reference)], plan.target[unsigned(reference)]
         if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
-            if reference < plan.staying[row]:
-                home = -1 if target >= 0 and offset == 0 and not by_age else home
-                avoid = own if len(rules.mu) else pools.k
-                target = redraw_roaming(cited, node, pools, census, home, avoid, offset, key)
+            if reference < plan.internal[row]:
+                cited_community = -1 if target >= 0 and offset == 0 and not by_age else cited_community
+                avoid = own if rules.exact_mixing else pools.k
+                target = redraw_across(cited, node, pools, size_table, cited_community, avoid, offset, key)
             elif uncited_members == 0:
                 return reference
             else:
@@ -97,9 +98,9 @@ def _settle(
                 pool = own if cites_all else offset + own
                 target = redraw_within(cited, node, pools, pool, by_age and not cites_all, key)
             has_cited(cited, node, target, rules.simple)
-            home = plan.home[reference] = community[target]
+            cited_community = plan.cited_community[reference] = community[target]
             plan.target[reference] = target
-        uncited_members -= rules.simple and home == own
+        uncited_members -= rules.simple and cited_community == own
     return high
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.jit import helper, unsigned
 from ...basics.parameters import Array
+from ...basics.primitives import helper, unsigned
 from ...basics.stream import branch, uniform
-from ...sampling.community_choice import HORIZON, Census, advance, try_community
+from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
 from ...sampling.rounding import round_with_carry
 from .pools import Pools, prefetch_draw
 
@@ -19,7 +19,8 @@ BATCH = 128  # references, or nodes
 
 class Rules(NamedTuple):
     rho: Array
-    mu: Array  # empty for the paper's mixing
+    exact_mixing: bool  # or else the paper's, where accidental references go anywhere
+    mu: Array
     carry: Array  # of each community's leaving references
     simple: bool
     prefetching: bool
@@ -27,12 +28,12 @@ class Rules(NamedTuple):
 
 class Plan(NamedTuple):
     arrived: Array  # each community's members, up to the last node planned
-    # For each node: where its list starts, and where in it the later kinds of reference do.
+    # For each node: where its list starts, and where in it the later references do.
     start: Array
     preferential: Array  # after the accidental ones
-    staying: Array  # after those that choose a community
+    internal: Array  # after those that choose a community
     # For each reference:
-    home: Array  # the community, or -1 if it is still to be chosen
+    cited_community: Array  # the community, or -1 if it is still to be chosen
     key: Array
     target: Array
 
@@ -51,29 +52,29 @@ def plan_batch(
     community: Array,
     wanted: Array,
     pools: Pools,
-    census: Census,
+    size_table: SizeTable,
     by_age: bool,
 ) -> int:
     """Plan nodes from `start` on, and return the first that is not planned."""
-    if start >= census.state[HORIZON]:
-        advance(census, community, start)
+    if start >= size_table.state[HORIZON]:
+        advance(size_table, community, start)
     node, planned = start, 0
-    while node < min(stop, start + BATCH, census.state[HORIZON]) and planned < BATCH:
+    while node < min(stop, start + BATCH, size_table.state[HORIZON]) and planned < BATCH:
         own, node_key = community[node], branch(key, node)
         members = plan.arrived[own]
-        length, accidental, roaming = _split(rules, own, wanted[node], members, node - members, node_key)
-        roaming *= pools.k > 1
+        length, accidental, across = _split(rules, own, wanted[node], members, node - members, node_key)
+        across *= pools.k > 1
         row = node - start
-        plan.preferential[row], plan.staying[row] = planned + accidental, planned + roaming
+        plan.preferential[row], plan.internal[row] = planned + accidental, planned + across
         plan.start[row + 1] = planned + length
-        avoid = own if len(rules.mu) else pools.k
+        avoid = own if rules.exact_mixing else pools.k
         for reference in range(length):
             draw = branch(node_key, reference)
-            home = try_community(census, plan.arrived, avoid, draw) if reference < roaming else own
-            plan.home[unsigned(planned)], plan.key[unsigned(planned)] = home, draw
+            cited_community = try_community(size_table, plan.arrived, avoid, draw) if reference < across else own
+            plan.cited_community[unsigned(planned)], plan.key[unsigned(planned)] = cited_community, draw
             planned += 1
-            if rules.prefetching and home >= 0:
-                prefetch_draw(pools, home + pools.k * (reference >= accidental), by_age, draw)
+            if rules.prefetching and cited_community >= 0:
+                prefetch_draw(pools, cited_community + pools.k * (reference >= accidental), by_age, draw)
         plan.arrived[own] = members + 1
         node += 1
     return node
@@ -83,7 +84,7 @@ def plan_batch(
 def _split(rules: Rules, own: int, wanted: int, members: int, others: int, key: int) -> tuple[int, int, int]:
     """The list's length, and how many of its references are accidental, and choose a community."""
     u = uniform(key, -2)
-    if len(rules.mu) == 0:
+    if not rules.exact_mixing:
         accidental = _round((1 - rules.rho[own]) * wanted, u)
         preferential = wanted - accidental
         if rules.simple or members + others == 0:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.jit import below, helper, prefetch, rare_helper, unsigned
 from ...basics.parameters import Array
+from ...basics.primitives import below, helper, prefetch, rare_helper, unsigned
 from ...basics.stream import unit
 from .ageing import Ageing, make_ageing, propose, total_units, weigh_next
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.jit import below, helper, rare_helper, unsigned
 from ...basics.parameters import Array
+from ...basics.primitives import below, helper, rare_helper, unsigned
 from ...basics.stream import branch, uniform
-from ...sampling.community_choice import Census, try_community
+from ...sampling.community_choice import SizeTable, try_community
 from .pools import Pools, try_draw
 
 
@@ -56,10 +56,17 @@ def redraw_within(cited: Cited, citer: int, pools: Pools, pool: int, by_age: boo
 
 
 @rare_helper
-def redraw_roaming(
-    cited: Cited, citer: int, pools: Pools, census: Census, home: int, avoid: int, offset: int, key: int
+def redraw_across(
+    cited: Cited,
+    citer: int,
+    pools: Pools,
+    size_table: SizeTable,
+    cited_community: int,
+    avoid: int,
+    offset: int,
+    key: int,
 ) -> int:
-    """A target outside community `avoid`, from the pools at `offset`: in `home` unless that is -1.
+    """A target outside community `avoid`, from the pools at `offset`: in `cited_community` unless that is -1.
 
     A uniform reference draws its community again with each repeat, which makes it uniform over the nodes
     not yet cited. A weighted one does so only once it has cited the whole community.
@@ -69,18 +76,18 @@ def redraw_roaming(
     for attempt in range(citer + 1):
         draw = branch(key, attempt)
         if attempt == citer:
-            home = _scan_communities(cited, citer, pools, avoid, is_uniform, branch(draw, 0))
-        elif home < 0:
-            home = try_community(census, pools.size, avoid, branch(draw, 0))
-        if home >= 0 and is_uniform and attempt < citer:
-            target = pools.entries[pools.base[home] + below(draw, pools.size[home])]
+            cited_community = _scan_communities(cited, citer, pools, avoid, is_uniform, branch(draw, 0))
+        elif cited_community < 0:
+            cited_community = try_community(size_table, pools.size, avoid, branch(draw, 0))
+        if cited_community >= 0 and is_uniform and attempt < citer:
+            target = pools.entries[pools.base[cited_community] + below(draw, pools.size[cited_community])]
             if not has_cited(cited, citer, target, False):
                 return target
-        elif home >= 0:
-            target = redraw_within(cited, citer, pools, offset + home, by_age, branch(draw, 1))
+        elif cited_community >= 0:
+            target = redraw_within(cited, citer, pools, offset + cited_community, by_age, branch(draw, 1))
             if target >= 0:
                 return target
-        home = -1
+        cited_community = -1
     return -1
 
 

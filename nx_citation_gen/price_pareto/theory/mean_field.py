@@ -1,6 +1,6 @@
 """`method="paper"`: the published formulas, applied to a model."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -8,13 +8,11 @@ from ...basics.parameters import Array
 from ...errors import ParameterError
 from ...theory.prediction import Prediction, Scenario
 from .. import paper
-
-if TYPE_CHECKING:
-    from ..model import PricePareto
+from ..parameters import Parameters
 
 
-class Published(Prediction):
-    def __init__(self, model: "PricePareto", scenario: Scenario) -> None:
+class MeanField(Prediction):
+    def __init__(self, model: Parameters, scenario: Scenario) -> None:
         super().__init__(scenario)
         self.q, self.p, (self.a, self.b) = model.q, model.communities.shares, model.citation_rates
 
@@ -24,7 +22,7 @@ class Published(Prediction):
         # The paper has no global sequence: spread each member over the arrivals where it is expected.
         N, changes = self.scenario.N, np.zeros(self.scenario.N + 1)
         for sequence in self._all_sequences():
-            bounds = np.arange(len(sequence) + 1) * N // len(sequence)
+            bounds = np.arange(len(sequence) + 1, dtype=np.int64) * N // len(sequence)
             changes[bounds] += np.diff(sequence / np.diff(bounds), prepend=0, append=0)
         return np.maximum(changes.cumsum()[:N], 0)
 

@@ -1,8 +1,6 @@
 """Predict large graphs: simulate their first nodes, where chance rules, and go on with the master equation."""
 
 from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,22 +10,22 @@ from ...graph.counts import ranks_within
 from ...theory.prediction import FromSurvival, Scenario, survival_on_grid
 from ...theory.smoothing import smoothed
 from .. import paper
+from ..parameters import Parameters
 from .master_equation import Citers, Solution, degree_grid, solve
-
-if TYPE_CHECKING:
-    from ..model import PricePareto
 
 # Beyond this nu, a few hubs decide each graph's fate, and their average no longer describes it.
 HIGHEST_NU, HIGHEST_NU_BY_RANK = 0.96, 0.85
 # The first nodes are simulated until each community has this many members, plus a few longest lists.
 MEMBERS_AT_HANDOVER = 80
-KINDS_AT_ONCE = 32
+CLASSES_AT_ONCE = 32
 
 
-def recurrence(model: "PricePareto", scenario: Scenario) -> "Extrapolated | None":
+def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
     present = model.communities.shares > 0
     if model.q < 1 or len(scenario.initial) or not scenario.sizes[present].all() or scenario.sizes[~present].any():
         return None
+    if scenario.membership is not None:  # the rates depend on the sizes, and these are known
+        model = model.with_parameters(p=scenario.sizes)
     longest = model.each("m") + (0 if model.out_variance is None else 2 * np.sqrt(model.each("out_variance")))
     members = MEMBERS_AT_HANDOVER + 3 * longest[present].max()
     handover = int(members * scenario.N / scenario.sizes[present].min())
@@ -39,11 +37,11 @@ def recurrence(model: "PricePareto", scenario: Scenario) -> "Extrapolated | None
 
 
 class Extrapolated(FromSurvival):
-    def __init__(self, model: "PricePareto", scenario: Scenario, handover: int) -> None:
+    def __init__(self, model: Parameters, scenario: Scenario, handover: int) -> None:
         super().__init__(scenario)
-        examples, self.kind = scenario.kinds
+        examples, self.class_of = scenario.equivalent
         self.sizes, self.handover = scenario.sizes[examples], handover
-        self.copies = np.bincount(self.kind)
+        self.copies = np.bincount(self.class_of)
         a, b = (rates[examples] for rates in model.citation_rates)
         nu = min(1, paper.nu(a, b).max() + 0.05)  # saturated hubs leave the others a little more
         out_of_reach = 4 * (a.max() + 10) * (self.sizes.max() ** nu - 1) / nu
@@ -51,14 +49,15 @@ class Extrapolated(FromSurvival):
         self.grid = degree_grid(max(highest, 1), a.min(), nu)
 
         # The first member's degree varies by about 1 / sqrt(m) of itself; these runs bring that to 4%.
-        runs = list(islice(scenario.runs(handover), int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))))
-        self.labels = np.array([g.community for g in runs])
-        degree, kind = np.array([g.in_degree() for g in runs]), self.kind[self.labels]
+        count = int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))
+        runs = list(scenario.runs(lambda g: g, count, handover))
+        self.membership = np.array([g.community for g in runs])
+        degree, class_ = np.array([g.in_degree() for g in runs]), self.class_of[self.membership]
 
         # Share each degree between its two neighbours on the grid, which keeps the mean.
         place = np.interp(np.arange(degree.max() + 1), self.grid, np.arange(len(self.grid)))[degree]
         lower = np.minimum(place.astype(int), len(self.grid) - 2)
-        cell, upper_share, cells = (kind * len(self.grid) + lower, place - lower, len(examples) * len(self.grid))
+        cell, upper_share, cells = (class_ * len(self.grid) + lower, place - lower, len(examples) * len(self.grid))
         mass = np.bincount(cell.ravel(), 1 - upper_share.ravel(), cells)
         mass += np.bincount(cell.ravel() + 1, upper_share.ravel(), cells)
         mass = mass.reshape(len(examples), -1)
@@ -66,8 +65,8 @@ class Extrapolated(FromSurvival):
         mass *= (self.sizes * start / np.maximum(mass.sum(axis=1), 1))[:, None]
 
         self.solutions: list[Solution] = []
-        for first in range(0, len(examples), KINDS_AT_ONCE):
-            rows = slice(first, first + KINDS_AT_ONCE)
+        for first in range(0, len(examples), CLASSES_AT_ONCE):
+            rows = slice(first, first + CLASSES_AT_ONCE)
             sources = _sources(model, examples[rows], scenario.multigraph)
             self.solutions.append(solve(self.grid, mass[rows], self.sizes[rows], start, a[rows], sources))
         self.mass = np.concatenate([solution.mass for solution in self.solutions])
@@ -77,49 +76,51 @@ class Extrapolated(FromSurvival):
     def by_arrival(self, community: int | None) -> Array:
         scenario = self.scenario
         if community is not None:
-            sequence = self._members(int(self.kind[community]))
-        elif scenario.labels is not None:
-            sequence = scenario.by_node(self._members)  # with labels, each community is its own kind
+            sequence = self._members(int(self.class_of[community]))
+        elif scenario.membership is not None:
+            sequence = scenario.by_node(self._members)  # each community is then a class of its own
         else:
             times = np.geomspace(self.handover, scenario.N, 1000)
             shares = self.sizes * self.copies / scenario.N
-            later = sum(share * np.interp(times / scenario.N, *self._curve(kind)) for kind, share in enumerate(shares))
+            later = sum(
+                share * np.interp(times / scenario.N, *self._curve(class_)) for class_, share in enumerate(shares)
+            )
             sequence = np.interp(np.arange(1.0, scenario.N + 1), times, later)
             sequence[: self.handover] = smoothed(self.early.sum(axis=0), np.full(self.handover, len(self.early)))
         return scenario.capped(sequence)
 
     def survival(self, community: int | None) -> Array:
-        mass = self.copies @ self.mass if community is None else self.mass[self.kind[community]]
+        mass = self.copies @ self.mass if community is None else self.mass[self.class_of[community]]
         return survival_on_grid(self.grid, mass) if mass.any() else np.ones(1)
 
     @cached_property
     def _early_by_rank(self) -> tuple[Array, Array, Array]:
-        """Where each kind starts, and for each of its ranks the summed expectations and their number."""
-        kind = self.kind[self.labels].ravel()
-        rank = np.concatenate([ranks_within(labels, len(self.kind)) for labels in self.labels])
+        """Where each class starts, and for each of its ranks the summed expectations and their number."""
+        class_ = self.class_of[self.membership].ravel()
+        rank = np.concatenate([ranks_within(community, len(self.class_of)) for community in self.membership])
         room = (self.sizes * self.handover / self.scenario.N).astype(int) + 1
         starts = starts_of(room)
-        slot = starts[kind] + np.minimum(rank, room[kind] - 1)
+        slot = starts[class_] + np.minimum(rank, room[class_] - 1)
         return starts, np.bincount(slot, self.early.ravel(), room.sum()), np.bincount(slot, None, room.sum())
 
-    def _curve(self, kind: int) -> tuple[Array, Array]:
-        solution = self.solutions[kind // KINDS_AT_ONCE]
-        return solution.progress, solution.newcomer[kind % KINDS_AT_ONCE]
+    def _curve(self, class_: int) -> tuple[Array, Array]:
+        solution = self.solutions[class_ // CLASSES_AT_ONCE]
+        return solution.progress, solution.newcomer[class_ % CLASSES_AT_ONCE]
 
-    def _members(self, kind: int) -> Array:
+    def _members(self, class_: int) -> Array:
         """The sequence of one community: from the runs as far as nearly all of them reach."""
-        size, (progress, newcomer) = self.sizes[kind], self._curve(kind)
+        size, (progress, newcomer) = self.sizes[class_], self._curve(class_)
         if not size:
             return np.empty(0)
         starts, sums, counts = self._early_by_rank
-        own = slice(starts[kind], starts[kind] + int(0.8 * size * progress[0]))
+        own = slice(starts[class_], starts[class_] + int(0.8 * size * progress[0]))
         reach = np.count_nonzero(counts[own])
         head = smoothed(sums[own][:reach], counts[own][:reach])
         ranks = np.concatenate([np.arange(1, reach + 1), progress * round(size)])
         return np.interp(np.arange(1.0, round(size) + 1), ranks, np.concatenate([head, newcomer]))
 
 
-def _sources(model: "PricePareto", communities: Array, multigraph: bool) -> list[Citers]:
+def _sources(model: Parameters, communities: Array, multigraph: bool) -> list[Citers]:
     """Who cites these communities preferentially: their members, by length of list, and outsiders."""
     b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
     if multigraph:

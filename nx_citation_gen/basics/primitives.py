@@ -1,0 +1,50 @@
+"""What kernels are written with. Each has a plain meaning here, and `compiler` gives some a faster one."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Flag: TypeAlias = tuple[int, ...]
+
+helpers: dict[Callable[..., Any], bool] = {}  # and whether each is inlined
+
+
+def helper(function: Function) -> Function:
+    """Mark a function that kernels call. It is inlined into them when they are compiled."""
+    helpers[function] = True
+    return function
+
+
+def rare_helper(function: Function) -> Function:
+    """Mark a function that kernels seldom call. It is not inlined, which keeps their loops tight."""
+    helpers[function] = False
+    return function
+
+
+def unsigned(value: int) -> int:
+    """Compiled, the value as uint64; as an index it skips the check for negatives."""
+    return value
+
+
+def signed(value: int) -> int:
+    """Compiled, the value as int64."""
+    return value
+
+
+def below(key: int, count: int) -> int:
+    """Scale a key of 63 random bits to a uniform integer below `count`."""
+    return key * count >> 63
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Compiled, start loading `array[index]` into the cache. Any index is safe."""
+
+
+def flag(value: bool) -> Flag:
+    """A switch that is part of a kernel's signature, so that each setting is compiled without the other's code."""
+    return (0,) if value else ()
+
+
+@helper
+def is_set(flag: Flag) -> bool:
+    return len(flag) > 0

@@ -1,0 +1,67 @@
+"""The parameters of the vigorousness-dormancy model, and what follows from them alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..basics import memory
+from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
+from ..core.model import Model
+from ..errors import ParameterError
+from ..graph.citation_graph import CitationGraph, edgeless
+from ..sampling.process import parameter
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class Parameters(Model):
+    m: PerCommunity
+    m0: PerCommunity = parameter("Initial nodes per field, above m.")
+    alpha: PerCommunity = parameter("Offset in the deactivation weight; inf is allowed.")
+    p: PerCommunity | None = None
+    mu: PerCommunity = 0.0
+
+    def check_parameters(self) -> None:
+        communities = self.communities
+        count = len(communities)
+        self.keep(
+            m=per_community("m", self.m, count, COUNT, int),
+            m0=per_community("m0", self.m0, count, COUNT, int),
+            alpha=per_community("alpha", self.alpha, count, POSITIVE),
+            mu=per_community("mu", self.mu, count, SHARE),
+        )
+        m, m0, mu = self.each("m"), self.each("m0"), self.each("mu")
+        for index in np.flatnonzero(m0 <= m)[:1]:
+            refuse("m0", f"greater than m = {m[index]}, so that a dormant node can wake", m0[index])
+        communities.check_mixing(self.mu)
+        others = m.sum() - m
+        for index in np.flatnonzero(mu * m > others + 1e-9)[:1]:
+            rule = f"at most {others[index] / m[index]:.10g} for field {index}, "
+            refuse("mu", rule + f"as the other fields have {others[index]} vigorous nodes", mu[index])
+
+    @property
+    def leaving_share(self) -> Array:
+        """For each field, the share of its references that leave it."""
+        return self.each("mu")
+
+    def starting_graph(self, N: int, initial_graph: Any) -> CitationGraph:
+        if initial_graph is not None:
+            raise ParameterError("initial_graph needs the Price-Pareto model: a graph does not show who is vigorous")
+        m0 = self.each("m0")
+        if 1 < N < m0.sum():
+            refuse("N", f"at least {m0.sum()}, the number of initial nodes (m0, summed over the fields)", N)
+        memory.require("arrays", N, 0)
+        community = np.arange(len(m0), dtype=np.int32).repeat(np.minimum(m0, N))[:N]
+        return edgeless(community)
+
+    def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
+        return (np.maximum(sizes - self.each("m0"), 0) * self.each("m")).sum()
+
+    def interchangeable_nodes(self, initial: CitationGraph) -> Array:
+        position = np.arange(len(initial)) - np.searchsorted(initial.community, initial.community)
+        return 2 * initial.community + (position >= self.each("m")[initial.community])
