@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     from .evaluate.baselines import matched_lfr as matched_lfr
     from .evaluate.baselines import matched_sbm as matched_sbm
     from .evaluate.comparison import compare as compare
-    from .evaluate.plots import plot_expected_sequence as plot_expected_sequence
-    from .evaluate.plots import plot_survival as plot_survival
-    from .evaluate.plots import plot_sweep as plot_sweep
-    from .evaluate.plots import plot_timeline as plot_timeline
+    from .evaluate.plots.fits import plot_survival as plot_survival
+    from .evaluate.plots.theory import plot_expected_sequence as plot_expected_sequence
+    from .evaluate.plots.timeline import plot_timeline as plot_timeline
+    from .evaluate.sweep_plot import plot_sweep as plot_sweep
     from .evaluate.sweeps import sweep as sweep
     from .fitting.result import Fit as Fit
     from .graph.citation_graph import CitationGraph as CitationGraph
@@ -56,7 +56,12 @@ _LAZY = {
     "evaluate.baselines": ["matched_lfr", "matched_sbm", "degree_corrected_sbm"],
     "evaluate.comparison": ["compare"],
     "measures.detectors": ["Detector"],
-    "evaluate.plots": ["plot_expected_sequence", "plot_survival", "plot_sweep", "plot_timeline"],
+    "evaluate.plots.fits": ["plot_ages", "plot_survival"],
+    "evaluate.plots.realism": ["plot_realism"],
+    "evaluate.plots.theory": ["plot_expected_sequence"],
+    "evaluate.plots.timeline": ["plot_timeline"],
+    "evaluate.realism": ["realism"],
+    "evaluate.sweep_plot": ["plot_sweep"],
     "evaluate.sweeps": ["sweep"],
     "fitting.result": ["Fit"],
     "graph.citation_graph": ["CitationGraph"],

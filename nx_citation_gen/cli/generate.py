@@ -13,7 +13,7 @@ from .options import chosen_model, model_options
 
 
 @click.command()
-@model_options
+@model_options()
 @click.option("--seed", type=int, help="By default a new one, which is reported.")
 @click.option("-o", "--output", default="-", metavar="FILE", help="By default the edges go to standard output.")
 @click.option("--labels", metavar="FILE", help="Where a table's labels go. By default beside it.")

@@ -1,62 +1,94 @@
 """Options that several commands share, and the model that they describe."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import MISSING, fields
+from importlib import import_module
 from typing import Any
 
 import click
 
-import nx_citation_gen as ncg
-
 from ..basics.parameters import refuse
-from ..core.model import Model
-from ..core.registry import models_by_command
+from ..core.model import Model, load_model
+from ..core.registry import models_by_command, register_model
 from ..errors import ParameterError
 
 MODELS = models_by_command()
 
 
 def parse_numbers(text: str) -> Any:
-    """One number, or a list if there are commas."""
+    """One number; a list if there are commas; the rows of an array if there are semicolons."""
     try:
-        values = [float(part) for part in text.split(",")]
+        rows = [[float(part) for part in row.split(",")] for row in text.split(";")]
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a number, or numbers with commas between them") from None
-    values = [int(value) if value.is_integer() else value for value in values]
-    return values if len(values) > 1 else values[0]
+    rows = [[int(value) if value.is_integer() else value for value in row] for row in rows]
+    return rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]
 
 
 def parse_column(text: str) -> str | int:
     return int(text) if text.removeprefix("-").isdigit() else text
 
 
-def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    helps = {f.name: f.metadata["help"] for kind in MODELS.values() for f in fields(kind) if "help" in f.metadata}
-    for name, text in reversed(helps.items()):
-        flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
-        command = click.option(*flags, name, type=parse_numbers, metavar="X[,X...]", help=text)(command)
-    nodes = click.option(
-        "-N", "-n", "--nodes", "N", type=parse_numbers, metavar="N", required=True, help="Number of nodes."
-    )
-    return click.argument("model")(nodes(command))
+def imported(option: str, path: str) -> Any:
+    """What `module:name` stands for. As with `python -m`, the module may be in the current folder."""
+    module, _, name = path.partition(":")
+    if "" not in sys.path:
+        sys.path.append("")
+    try:
+        return getattr(import_module(module), name)
+    except Exception as error:  # a user's module can fail in any way
+        raise ParameterError(f"{option} {path} cannot be imported: {type(error).__name__}: {error}") from None
+
+
+def model_options(nodes_required: bool = True) -> Callable[[Any], Any]:
+    """MODEL, `-N`, an option for each parameter of the registered models, and `--set` for those of others."""
+
+    def decorate(command: Any) -> Any:
+        about = "A parameter that has no option, as of a model given as module:Class. Repeatable."
+        command = click.option("--set", "settings", multiple=True, metavar="NAME=X[,X...]", help=about)(command)
+        helps: dict[str, str] = {}
+        for item in (item for model in MODELS.values() for item in fields(model) if item.name != "labels"):
+            helps[item.name] = helps.get(item.name) or item.metadata.get("help", "")
+        for name, text in reversed(helps.items()):
+            flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
+            command = click.option(*flags, name, type=parse_numbers, metavar="X[,X...]", help=text)(command)
+        nodes = click.option(
+            "-N",
+            "-n",
+            "--nodes",
+            "N",
+            type=parse_numbers,
+            metavar="N",
+            required=nodes_required,
+            help="Number of nodes.",
+        )
+        return click.argument("model")(nodes(command))
+
+    return decorate
 
 
 def chosen_model(source: str, options: dict[str, Any]) -> Model:
-    """A model by name or from a file, with the given options set."""
-    parameters: dict[str, Any] = {"p": 1} if source in MODELS else {}
-    if source in MODELS:
-        kind = MODELS[source]
-    elif os.path.isfile(source):
-        saved = ncg.load_model(source)
-        kind, parameters = type(saved), saved.parameters
-    else:
-        refuse("MODEL", f"{', '.join(MODELS)} or a saved model's file", source)
-    parameters |= {name: value for name, value in options.items() if value is not None}
-    for name in sorted(parameters.keys() - {field.name for field in fields(kind)}):
-        raise ParameterError(f"{kind.__name__} has no parameter {name}")
-    if missing := [
-        f"--{field.name}" for field in fields(kind) if field.default is MISSING and field.name not in parameters
-    ]:
+    """A model by name, from a file or from a module, with the given options set."""
+    given = {name: value for name, value in options.items() if value is not None and name != "settings"}
+    for name, _, text in (setting.partition("=") for setting in options.get("settings", ())):
+        given[name.replace("-", "_")] = parse_numbers(text)
+    if source not in MODELS and os.path.isfile(source):
+        return load_model(source).with_parameters(**given)
+    model_class = MODELS.get(source) or (imported("MODEL", source) if _is_import_path(source) else None)
+    if not (isinstance(model_class, type) and issubclass(model_class, Model)):
+        refuse("MODEL", f"{', '.join(MODELS)}, a saved model's file, or a model's module:Class", source)
+    declared = {item.name: item for item in fields(register_model(model_class)) if item.name != "labels"}
+    for name in sorted(given.keys() - declared.keys()):
+        raise ParameterError(f"{model_class.__name__} has no parameter {name}")
+    if "p" in declared:
+        given.setdefault("p", 1)
+    required = (name for name, item in declared.items() if item.default is item.default_factory is MISSING)
+    if missing := [f"--{name}" if source in MODELS else f"--set {name}=" for name in required if name not in given]:
         raise ParameterError(f"{source} needs {' and '.join(missing)}")
-    return kind(**parameters)
+    return model_class(**given)
+
+
+def _is_import_path(text: str) -> bool:
+    return ":" in text and all(part.isidentifier() for part in text.replace(":", ".").split("."))

@@ -14,7 +14,7 @@ from .options import chosen_model, model_options, parse_numbers
 
 
 @click.command()
-@model_options
+@model_options()
 @click.option("--grid", multiple=True, metavar="NAME=X,X...", help="Values of a parameter to sweep. Repeatable.")
 @click.option("--seeds", type=int, default=5, show_default=True, help="Graphs per grid point, seeded from 0.")
 @click.option("--detector", multiple=True, help="leiden (default), louvain, infomap or nx-louvain. Repeatable.")

@@ -33,7 +33,14 @@ class PricePareto(Parameters):
 
     @classmethod
     def fit(
-        cls, G: Any, community: Any = "community", method: str = "calibrated", *, decay: bool = False, seed: Any = 0
+        cls,
+        G: Any,
+        community: Any = "community",
+        method: str = "calibrated",
+        *,
+        decay: bool = False,
+        time: Any = None,
+        seed: Any = 0,
     ) -> Fit:
         """Estimate the parameters from a citation graph.
 
@@ -49,6 +56,9 @@ class PricePareto(Parameters):
             and the least squares of appendix A.
         decay : bool, default False
             With ``"msle"``, fit `q` too.
+        time : str or mapping, optional
+            When each node was published, as a node attribute's name or by node: numbers, ISO text or dates. With
+            times the fit estimates the ageing `q`, and can forecast.
         seed : integer, random_state, or None, default 0
             For Leiden, the calibration runs and the restarts.
 
@@ -65,7 +75,7 @@ class PricePareto(Parameters):
         """
         from .fitting.fit import fit
 
-        return fit(cls, G, community, method, decay, seed)
+        return fit(cls, G, community, method, decay, seed, time=time)
 
     def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
         facts = {} if len(initial) else {"in_time_order": True} | ({} if multigraph else {"simple": True})

@@ -22,7 +22,9 @@ CLOSED_FORMS = {
 }
 
 
-def fit(model_class: type[Parameters], G: Any, community: Any, method: str, decay: bool, seed: Any) -> Fit:
+def fit(
+    model_class: type[Parameters], G: Any, community: Any, method: str, decay: bool, seed: Any, time: Any = None
+) -> Fit:
     one_of("method", method, ["calibrated", *CLOSED_FORMS, "msle"])
     if decay and method != "msle":
         raise ParameterError(f"decay=True needs method='msle', the only one that fits q; got {method!r}")
