@@ -1,0 +1,60 @@
+"""Lists of neighbours in compressed sparse rows, which is what the measures' kernels walk."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.arrays import read_only
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
+from ..graph.citation_graph import CitationGraph
+from ..graph.counts import STEP
+
+
+class Adjacency(NamedTuple):
+    """The neighbours of `v` are ``indices[indptr[v]:indptr[v + 1]]``, in no special order."""
+
+    indptr: Array
+    indices: Array
+
+    @property
+    def nodes(self) -> int:
+        return len(self.indptr) - 1
+
+    def degree(self) -> Array:
+        return self.indptr[1:] - self.indptr[:-1]
+
+    def sources(self) -> Array:
+        return np.arange(self.nodes, dtype=np.int32).repeat(self.degree())
+
+
+def adjacency(indptr: Array, indices: Array) -> Adjacency:
+    """Read-only, like a graph's own arrays, so that one compiled kernel serves both."""
+    return Adjacency(read_only(indptr), read_only(indices))
+
+
+def references(g: CitationGraph) -> Adjacency:
+    """Whom each node cites."""
+    return Adjacency(g.indptr, g.indices)
+
+
+def citations(g: CitationGraph) -> Adjacency:
+    """Who cites each node."""
+    indptr, indices = row_bounds(g.in_degree()), np.empty(g.number_of_edges(), np.int32)
+    _transpose.over(0, len(g), references(g), indptr[:-1].copy(), indices, work=2 * STEP * len(indices))
+    return adjacency(indptr, indices)
+
+
+def row_bounds(lengths: Array) -> Array:
+    indptr = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=indptr[1:])
+    return indptr
+
+
+@Kernel
+def _transpose(start: int, stop: int, cited: Adjacency, next_slot: Array, citing: Array) -> None:
+    for node in range(start, stop):
+        for edge in range(cited.indptr[node], cited.indptr[node + 1]):
+            target = cited.indices[edge]
+            citing[next_slot[target]] = node
+            next_slot[target] += 1
