@@ -14,7 +14,8 @@ from ..graph.intake import as_citation_graph, without_edges
 def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGraph, list[str]]:
     """The labelled part of the graph, with no empty community; with `simple`, no loop or repeat either."""
     detect = isinstance(community, str) and community == "leiden"
-    g, notes = as_citation_graph(G, None if detect else community), []
+    g = as_citation_graph(G, None if detect else community)
+    notes = list(g.notes)
     if g.number_of_edges() and (g.community == UNLABELLED).all():
         raise ParameterError(
             f"no node has a label under community={community!r:.60}; name the right attribute, "
@@ -23,7 +24,7 @@ def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGra
     if detect:
         from ..measures.detectors import DETECTORS
 
-        g = replace(g, community=DETECTORS["leiden"].detect(g, key)[0])
+        g = replace(g, community=DETECTORS["leiden"].detect(g, key)[0], labels=None)
 
     unlabelled = g.community == UNLABELLED
     if unlabelled.any():

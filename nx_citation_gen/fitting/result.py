@@ -1,7 +1,7 @@
 """The result of a fit: the model, how well it does, and how sure its parameters are."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,52 +12,89 @@ from ..basics.parameters import Array, Rule, number, whole
 from ..basics.stream import branch, key_from
 from ..core.model import Model
 from ..graph.citation_graph import CitationGraph
-from ..measures.degrees import gini_by_community, ks_by_community
+from .quality import Degrees, Quality, Statistic
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
 PRINTED_COMMUNITIES = 30
+# Quality is measured on as many replicas as add up to this many edges, within these counts.
+QUALITY_EDGES, FEWEST_RUNS, MOST_RUNS = 3e6, 1, 8
+
+Section = tuple[list[dict[str, Any]], list[str]]  # a table, and the lines under it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """A fitted model. Printing it gives a table; notebooks show that as HTML.
+    """A fitted model. Printing it gives a table and a verdict; notebooks show that as HTML.
 
     Attributes
     ----------
-    model : PricePareto or VigorDormancy
-        It holds one value of each parameter per community.
-    labels : tuple
-        The communities' names, in the model's order.
+    model : Model
+        It carries the communities' names.
     method : str
         The estimator.
     graph : CitationGraph
         What was fitted: the input without what was left out.
     notes : tuple of str
-        What was left out.
-    flags : tuple of str
-        For each community, which estimate sits on a bound or was borrowed; empty if none.
+        What reading the graph found out, and what was left out.
     loss : float or None
         The minimum reached, for the methods that minimise.
+    statistics : tuple
+        For a fit that searches, what it aimed at: each has a `name`, its `real` and its `replica` value, and
+        a `tolerance`.
+
+    See Also
+    --------
+    PricePareto.fit, VigorDormancy.fit, plot_survival
+
+    Examples
+    --------
+    >>> fit = ncg.PricePareto.fit(ncg.PricePareto(2, 5, 0.5, mu=0.2).sample(2000, seed=1))
+    >>> fit.verdict
+    'A good fit: replicas match the inequality of citations in every community and the in-degree distribution.'
+    >>> len(fit.replica(seed=1, N=500))
+    500
     """
 
     model: Model
     method: str
     graph: CitationGraph
     notes: tuple[str, ...]
-    flags: tuple[str, ...]
-    refit: Callable[..., "Fit"] = field(repr=False)
+    estimator_flags: tuple[str, ...] = ()
+    refit: Callable[..., "Fit"] | None = None  # the same method, for a replica and a seed
     loss: float | None = None
+    statistics: tuple[Statistic, ...] = ()
+
+    def __post_init__(self) -> None:
+        vars(self)["model"] = self.model.with_parameters(labels=self.labels)
 
     @property
     def labels(self) -> tuple[Any, ...]:
-        return tuple(self.graph.labels or ())
+        """The communities' names, in the model's order."""
+        return tuple(self.graph.labels or range(len(self.model.communities)))
 
-    def replica(self, seed: Any = None) -> CitationGraph:
-        """A graph from the model with the fitted graph's exact community sizes.
+    @cached_property
+    def flags(self) -> tuple[str, ...]:
+        """For each community, why not to trust its row: an estimate on a bound or borrowed, or replicas that miss."""
+        own = self.estimator_flags or ("",) * len(self.labels)
+        return tuple(first or second for first, second in zip(own, self._quality.flags(), strict=True))
 
-        For any other size, use ``fit.model.sample(N)``.
+    @property
+    def verdict(self) -> str:
+        """One sentence on what the replicas match and what they miss."""
+        return self._quality.verdict(self.statistics)
+
+    def replica(self, seed: Any = None, *, N: int | None = None) -> CitationGraph:
+        """A graph from the model, with the fitted graph's communities: their names and their exact sizes.
+
+        Parameters
+        ----------
+        seed : integer, random_state, or None (default)
+            The source of randomness.
+        N : int, optional
+            Another number of nodes. The communities' sizes stay in proportion, and each keeps a member.
         """
-        return self._sized_model.sample(len(self.graph), seed)
+        N = len(self.graph) if N is None else whole("N", N, len(self.labels))
+        return (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
 
     def table(self) -> list[dict[str, Any]]:
         """One row per community and a last one for the whole graph, in a form that pandas takes.
@@ -65,96 +102,121 @@ class Fit:
         The quality of the fit is in ``replica_gini`` beside ``gini``, and in ``ks``: the Kolmogorov-Smirnov
         distance between the in-degrees of the graph and of its replicas.
         """
-        count, sizes = len(self.labels), np.bincount(self.graph.community)
+        sizes = np.bincount(self.graph.community)
+        references = np.bincount(self.graph.community, self.graph.out_degree())
         columns: dict[str, list[Any]] = {
             "community": [*self.labels, "(whole graph)"],
             "nodes": [*sizes.tolist(), len(self.graph)],
         }
-        for name, values in self._estimates(self.model).items():
-            whole_graph = values.sum() if name == "p" else values[0] if count == 1 else values @ sizes / sizes.sum()
-            columns[name] = [*values.tolist(), whole_graph.item()]
-        columns |= self._quality | {"flag": [*self.flags, ""]}
+        for name, values in self._columns().items():
+            mean = values[0] if len(sizes) == 1 else np.average(values, weights=references if name == "mu" else sizes)
+            columns[name] = [*values.tolist(), (values.sum() if name == "p" else mean).item()]
+        columns |= {name: getattr(self._quality, name).tolist() for name in ("gini", "replica_gini", "ks")}
+        columns["flag"] = [*self.flags, ""]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def intervals(self, level: float = 0.95, replicates: int = 30, seed: Any = 0) -> dict[str, Array]:
-        """Confidence intervals by parametric bootstrap: the method is run again on replicas.
+        """Confidence intervals.
 
-        They measure chance within the model, not its misfit, nor the bias of the paper's methods.
+        Those of the counted parameters (`p`, `m`, `mu`, `out_variance`) reflect the scatter among the graph's own
+        nodes. The others come from running the method again on replicas: they measure chance within the model,
+        not its misfit, nor the bias of the paper's methods. Parameters that a search found have none, as they
+        trade off against each other.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+        replicates : int, default 30
+            The number of replicas that are fitted.
+        seed : integer, random_state, or None, default 0
 
         Returns
         -------
         dict
             For each parameter, an array with one ``(low, high)`` row per community.
         """
-        from scipy.special import stdtrit
+        from .intervals import refitted_interval
 
-        level, replicates, key = (
-            number("level", level, LEVEL),
-            whole("replicates", replicates, 5, 10**5),
-            key_from(seed),
-        )
+        level, replicates = number("level", level, LEVEL), whole("replicates", replicates, 5, 10**5)
+        key, estimates = key_from(seed), self.model.community_parameters
+        counted = self._counted_intervals(level)
+        if self.refit is None:
+            return counted
         keys = [branch(key, run) for run in range(replicates)]
-        again = [self._estimates(self.refit(self.replica(key), seed=branch(key, 0)).model) for key in keys]
-        intervals = {}
-        for name, values in self._estimates(self.model).items():
-            others = np.array([estimates[name] for estimates in again], float)
-            # Alpha spans orders of magnitude up to infinity, where its reciprocal is the well-behaved one.
-            scale = _reciprocal if name == "alpha" else np.asarray
-            error = np.sqrt(values * (1 - values) / len(self.graph)) if name == "p" else scale(others).std(0, ddof=1)
-            reach = stdtrit(replicates - 1, (1 + level) / 2) * np.outer(error, [-1, 1])
-            highest = 1 if name in ("p", "rho", "mu", "q") else np.inf
-            intervals[name] = np.sort(scale(np.clip(scale(values)[:, None] + reach, 0, highest)))
-        return intervals
+        models = [self.refit(self.replica(key), seed=branch(key, 0)).model for key in keys]
+        return {
+            name: counted[name]
+            if name in counted
+            else refitted_interval(name, values, np.array([model.each(name) for model in models], float), level)
+            for name, values in estimates.items()
+        }
 
     def __repr__(self) -> str:
-        return text.as_text(*self._printed())
+        return "\n\n".join(text.as_text(*section) for section in self._sections())
 
     def _repr_html_(self) -> str:
-        return text.as_html(*self._printed())
-
-    def _printed(self) -> tuple[list[dict[str, Any]], list[str]]:
-        *rows, whole_graph = self.table()
-        notes = [f"{type(self.model).__name__}, method {self.method!r}, {self.graph.number_of_edges():,} edges."]
-        if self.loss is not None:
-            notes.append(
-                f"Loss: {self.loss:.6g}." + (f" q = {q!r}." if (q := self.model.parameters.get("q", 1)) < 1 else "")
-            )
-        if len(rows) > PRINTED_COMMUNITIES:
-            flagged = sum(map(bool, self.flags))
-            notes.append(f"The largest of {len(rows):,} communities, {flagged:,} of them flagged; table() has all.")
-            rows = sorted(rows, key=lambda row: -row["nodes"])[:PRINTED_COMMUNITIES]
-        return [*rows, whole_graph] if len(rows) > 1 else rows, [*notes, *self.notes]
-
-    @staticmethod
-    def _estimates(model: Model) -> dict[str, Array]:
-        return model.community_parameters
+        return "".join(text.as_html(*section) for section in self._sections())
 
     @cached_property
-    def _sized_model(self) -> Model:
-        return self.model.with_parameters(p=np.bincount(self.graph.community))
-
-    @cached_property
-    def replica_degrees(self) -> list[tuple[Array, Array]]:
+    def replica_degrees(self) -> list[Degrees]:
         """The communities and in-degrees of a few seeded replicas.
 
         :meta private:
         """
-        runs = int(np.clip(40_000 // len(self.graph), 1, 50))
+        runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), FEWEST_RUNS, MOST_RUNS))
         return [(g.community, g.in_degree()) for g in map(self.replica, range(runs))]
 
+    # A model's own fit may add to the next four.
+
+    def _resized(self, N: int) -> Model:
+        """The model of a replica of N nodes."""
+        return self.model.with_parameters(p=sizes_in_proportion(np.bincount(self.graph.community), N))
+
+    def _columns(self) -> dict[str, Array]:
+        return self.model.community_parameters
+
+    def _shared_parameters(self) -> dict[str, float]:
+        return {name: value for name, value in self.model.parameters.items() if isinstance(value, float)}
+
+    def _counted_intervals(self, level: float) -> dict[str, Array]:
+        from .intervals import counted_intervals
+
+        return counted_intervals(self.graph, self.model.community_parameters, level)
+
+    def _sections(self) -> list[Section]:
+        *rows, whole_graph = self.table()
+        lines = [f"{type(self.model).__name__}, method {self.method!r}, {self.graph.number_of_edges():,} edges."]
+        if shared := self._shared_parameters():
+            lines.append(", ".join(f"{name} = {value:.3g}" for name, value in shared.items()) + ".")
+        if self.loss is not None:
+            lines.append(f"Loss: {self.loss:.6g}.")
+        if len(rows) > PRINTED_COMMUNITIES:
+            flagged = sum(map(bool, self.flags))
+            lines.append(f"The largest of {len(rows):,} communities, {flagged:,} of them flagged; table() has all.")
+            rows = sorted(rows, key=lambda row: -row["nodes"])[:PRINTED_COMMUNITIES]
+        sections = [([*rows, whole_graph] if len(rows) > 1 else rows, [*lines, *self.notes])]
+        if self.statistics:
+            names = ("statistic", "real", "replica", "tolerance", "flag")
+            cells = [(item.name, *map(float, item[1:]), "" if item.matched else "off") for item in self.statistics]
+            sections.append(([dict(zip(names, row, strict=True)) for row in cells], []))
+        sections[-1][1].append(self.verdict)
+        return sections
+
     @cached_property
-    def _quality(self) -> dict[str, list[float]]:
-        columns: dict[str, list[float]] = {"gini": [], "replica_gini": [], "ks": []}
-        for count in (len(self.labels), 1):  # each community, then all as one
-            graphs = [(self.graph.community, self.graph.in_degree()), *self.replica_degrees]
-            real, *replicas = [(community % count, degree) for community, degree in graphs]
-            pooled = (np.concatenate([run[0] for run in replicas]), np.concatenate([run[1] for run in replicas]))
-            columns["gini"] += gini_by_community(*real, count).tolist()
-            columns["replica_gini"] += np.mean([gini_by_community(*run, count) for run in replicas], 0).tolist()
-            columns["ks"] += ks_by_community(real, pooled, count).tolist()
-        return columns
+    def _full_size_model(self) -> Model:
+        return self._resized(len(self.graph))
+
+    @cached_property
+    def _quality(self) -> Quality:
+        return Quality.of((self.graph.community, self.graph.in_degree()), self.replica_degrees)
 
 
-def _reciprocal(values: Array) -> Array:
-    with np.errstate(divide="ignore"):
-        return 1 / values
+def sizes_in_proportion(sizes: Array, N: int) -> Array:
+    """Whole sizes of at least 1 that sum to N, by largest remainders."""
+    exact = sizes * (N / sizes.sum())
+    if exact.min() < 1:
+        above = np.maximum(exact - 1, 0)
+        exact = 1 + above * ((N - len(sizes)) / max(above.sum(), 1e-100))
+    scaled = np.floor(exact).astype(np.int64)
+    scaled[np.argsort(scaled - exact, kind="stable")[: N - scaled.sum()]] += 1
+    return scaled

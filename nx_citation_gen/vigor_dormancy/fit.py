@@ -10,6 +10,7 @@ from scipy.optimize import minimize_scalar
 from ..basics.arrays import tail_sums
 from ..basics.parameters import Array, one_of
 from ..basics.stream import branch, key_from
+from ..core.model import Model
 from ..errors import ParameterError
 from ..fitting.observed import observe
 from ..fitting.result import Fit
@@ -20,6 +21,24 @@ from .theory import is_accurate
 
 LOWEST_ALPHA, HIGHEST_ALPHA = 0.05, 1e5  # above the highest, alpha counts as infinite
 SCANNED = np.arange(1, 61) / 2
+
+
+class VigorDormancyFit(Fit):
+    def _resized(self, N: int) -> Model:
+        """The initial nodes keep their share, and so the graph its mean degree."""
+        m, m0 = self.model.each("m")[0], self.model.each("m0")[0]
+        return self.model.with_parameters(p=[N], m0=[max(m + 1, round(m0 * N / len(self.graph)))])
+
+    def _shared_parameters(self) -> dict[str, float]:
+        return {}
+
+    def _counted_intervals(self, level: float) -> dict[str, Array]:
+        """The interval of the mean out-degree, through the formulas for m and m0."""
+        from ..fitting.intervals import counted_intervals
+
+        N, m = len(self.graph), self.model.each("m")
+        mean = counted_intervals(self.graph, {"m": np.array([self.graph.number_of_edges() / N])}, level)["m"]
+        return {"m": np.ceil(mean), "m0": np.maximum(N - N * mean[:, ::-1] / m, m + 1)}
 
 
 def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
@@ -45,7 +64,8 @@ def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
     if alpha in (SCANNED[0], SCANNED[-1]) if method == "scan" else not 1.01 * LOWEST_ALPHA < alpha < math.inf:
         flags.append("alpha on a bound")
     model = model_class([m], [m0], [alpha])
-    return Fit(model, method, g, tuple(notes), ("; ".join(flags),), partial(fit, model_class, method=method), loss)
+    refit = partial(fit, model_class, method=method)
+    return VigorDormancyFit(model, method, g, tuple(notes), ("; ".join(flags),), refit, loss)
 
 
 def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:
