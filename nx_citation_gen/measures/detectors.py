@@ -103,9 +103,20 @@ def _infomap(graph: igraph.Graph) -> Iterable[int]:
     return graph.community_infomap()
 
 
+def _label_propagation(graph: igraph.Graph) -> Iterable[int]:
+    return graph.community_label_propagation()
+
+
+def _greedy(graph: igraph.Graph) -> Iterable[int]:
+    """Clauset, Newman and Moore's merging, cut where modularity is highest."""
+    return graph.community_fastgreedy().as_clustering()
+
+
 DETECTORS = {
     "leiden": Detector(_leiden, "igraph"),
     "louvain": Detector(_louvain, "igraph"),
     "infomap": Detector(_infomap, "igraph"),
+    "label-propagation": Detector(_label_propagation, "igraph"),
+    "greedy": Detector(_greedy, "igraph"),
     "nx-louvain": Detector(nx.community.louvain_communities),
 }
