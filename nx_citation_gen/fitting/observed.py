@@ -9,13 +9,19 @@ from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.counts import first_citations
 from ..graph.intake import as_citation_graph, without_edges
+from .dating import in_order_with_notes, with_times
 
 
-def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGraph, list[str]]:
-    """The labelled part of the graph, with no empty community; with `simple`, no loop or repeat either."""
+def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) -> tuple[CitationGraph, list[str]]:
+    """The labelled part of the graph, with no empty community; with `simple`, no loop or repeat either.
+
+    If it has times, they are its column "time" and it comes oldest first. `time` names them; None takes the
+    graph's own column "time" if there is one, and False none.
+    """
     detect = isinstance(community, str) and community == "leiden"
     g = as_citation_graph(G, None if detect else community)
     notes = list(g.notes)
+    g = with_times(g, time, notes)
     if g.number_of_edges() and (g.community == UNLABELLED).all():
         raise ParameterError(
             f"no node has a label under community={community!r:.60}; name the right attribute, "
@@ -36,6 +42,7 @@ def observe(G: Any, community: Any, key: int, simple: bool) -> tuple[CitationGra
     if not g.number_of_edges():
         raise ParameterError("the graph has no edge between two labelled nodes, so there is nothing to fit")
 
+    g = in_order_with_notes(g, notes)
     present = np.bincount(g.community) > 0
     names = range(len(present)) if g.labels is None else g.labels
     labels = tuple(names[index] for index in np.flatnonzero(present).tolist())

@@ -12,6 +12,7 @@ from ..basics.parameters import Array, Rule, number, whole
 from ..basics.stream import branch, key_from
 from ..core.model import Model
 from ..graph.citation_graph import CitationGraph
+from .ages import replica_times
 from .quality import Degrees, Quality, Statistic
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
@@ -86,6 +87,8 @@ class Fit:
     def replica(self, seed: Any = None, *, N: int | None = None) -> CitationGraph:
         """A graph from the model, with the fitted graph's communities: their names and their exact sizes.
 
+        If the fitted graph has times, so has the replica, in ``node_data["time"]``: it grows as the real one did.
+
         Parameters
         ----------
         seed : integer, random_state, or None (default)
@@ -94,7 +97,10 @@ class Fit:
             Another number of nodes. The communities' sizes stay in proportion, and each keeps a member.
         """
         N = len(self.graph) if N is None else whole("N", N, len(self.labels))
-        return (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
+        g = (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
+        if "time" not in self.graph.node_data:
+            return g
+        return CitationGraph.unchecked(**vars(g) | {"node_data": {"time": replica_times(self.graph, N)}})
 
     def table(self) -> list[dict[str, Any]]:
         """One row per community and a last one for the whole graph, in a form that pandas takes.
