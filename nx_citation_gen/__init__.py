@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
-from . import generators
+from . import generators, topic_space_generators
 from .core.registry import register_model
 from .errors import ParameterError
 from .generators import (
@@ -19,6 +19,7 @@ from .generators import (
     vigor_dormancy_expected_degree_sequence,
     vigor_dormancy_graph,
 )
+from .topic_space_generators import topic_space_expected_degree_sequence, topic_space_graph
 
 if TYPE_CHECKING:
     from .core.generated import expected_degree_sequence as expected_degree_sequence
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from .evaluate.baselines import matched_sbm as matched_sbm
     from .evaluate.comparison import compare as compare
     from .evaluate.plots.fits import plot_survival as plot_survival
+    from .evaluate.plots.ring import plot_ring as plot_ring
     from .evaluate.plots.theory import plot_expected_sequence as plot_expected_sequence
     from .evaluate.plots.timeline import plot_timeline as plot_timeline
     from .evaluate.sweep_plot import plot_sweep as plot_sweep
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
     from .sampling.process import Edges as Edges
     from .sampling.process import parameter as parameter
     from .sampling.sizes import power_law_sizes as power_law_sizes
+    from .topic_space.model import TopicSpace as TopicSpace
     from .vigor_dormancy.model import VigorDormancy as VigorDormancy
 
 __version__ = "0.1.0"
@@ -69,6 +72,8 @@ _LAZY = {
     "reading": ["read_graph"],
     "price_pareto.model": ["PricePareto"],
     "core.generated": ["expected_degree_sequence"],
+    "topic_space.model": ["TopicSpace"],
+    "evaluate.plots.ring": ["plot_ring"],
     "vigor_dormancy.model": ["VigorDormancy"],
 }
 _MODULE_OF = {name: module for module, names in _LAZY.items() for name in names}
@@ -80,6 +85,8 @@ __all__ = [
     "price_pareto_expected_degree_sequence",
     "price_pareto_graph",
     "register_model",
+    "topic_space_expected_degree_sequence",
+    "topic_space_graph",
     "vigor_dormancy_expected_degree_sequence",
     "vigor_dormancy_graph",
 ]
@@ -87,7 +94,10 @@ __all__ += list(_MODULE_OF)
 
 register_model(f"{__name__}.price_pareto.model:PricePareto")
 register_model(f"{__name__}.vigor_dormancy.model:VigorDormancy")
-vars(networkx).update({name: getattr(generators, name) for name in generators.__all__})
+register_model(f"{__name__}.topic_space.model:TopicSpace")
+vars(networkx).update(
+    {name: getattr(front, name) for front in (generators, topic_space_generators) for name in front.__all__}
+)
 
 
 def __getattr__(name: str) -> Any:

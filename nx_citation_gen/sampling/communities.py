@@ -9,9 +9,9 @@ import numpy as np
 from ..basics.arrays import read_only
 from ..basics.jit import Kernel
 from ..basics.parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole
-from ..basics.primitives import below
-from ..basics.stream import branch, uniform
+from ..basics.stream import uniform
 from ..errors import ParameterError
+from .draws import shuffled
 
 SUM_TOLERANCE = 0.01 + 1e-12
 
@@ -66,7 +66,7 @@ class Communities:
             _draw.over(start, N, key, *self._inverse_cdf, community, sizes, work=(N - start) / 3)
             return community, sizes
         community[start:] = np.repeat(np.arange(len(self), dtype=np.int32), self.sizes - sizes)
-        _shuffle.over(0, N - start, key, community[start:], work=(N - start) / 3)
+        shuffled(community[start:], key)
         return community, self.sizes.copy()
 
     def inflow(self, leaving: Array) -> Array:
@@ -100,10 +100,3 @@ def _draw(start: int, stop: int, key: int, cumulative: Array, guide: Array, comm
             chosen += 1
         community[node] = chosen
         sizes[chosen] += 1
-
-
-@Kernel
-def _shuffle(start: int, stop: int, key: int, items: Array) -> None:
-    for index in range(start, stop):
-        other = below(branch(key, index), index + 1)
-        items[index], items[other] = items[other], items[index]

@@ -1,0 +1,25 @@
+"""The set of nodes that the current node has cited. Entries name their citer, so nothing needs clearing."""
+
+import numpy as np
+
+from ..basics.parameters import Array
+from ..basics.primitives import helper, unsigned
+
+
+def make_cited_set(longest_list: int) -> Array:
+    """An open-addressing hash set of `citer << 32 | target`, at most a quarter full."""
+    return np.zeros(1 << max(11, (4 * longest_list).bit_length()), np.int64)
+
+
+@helper
+def has_cited(edges: Array, citer: int, target: int, record: bool) -> bool:
+    """Whether the edge was in the set. With `record`, it is now."""
+    edge, mask = citer << 32 | target, len(edges) - 1
+    place = unsigned((target * 0x9E3779B1 >> 16) & mask)
+    while edges[place] >= citer << 32:
+        if edges[place] == edge:
+            return True
+        place = (place + unsigned(1)) & unsigned(mask)
+    if record:
+        edges[place] = edge
+    return False

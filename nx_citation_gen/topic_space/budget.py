@@ -1,0 +1,86 @@
+"""Settle, before growth, how many references each paper makes and how many of each community's leave it.
+
+Every count is one that can be met, so the mean degree and the mixing come out exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
+from ..basics.primitives import helper
+from ..basics.stream import branch, uniform
+from .routes import Routes
+
+# The columns of a community's account, which count down as its papers are grown.
+REFERENCES, LEAVING, FEWEST_LEAVING, MOST_LEAVING, ARRIVED, ACCOUNT_WIDTH = range(6)
+
+
+class Budget(NamedTuple):
+    indptr: Array
+    reachable: Array  # for each paper: the earlier outsiders that it may cite, counted up to its list's length
+    account: Array  # for each community: what its papers yet to come will make, and the members so far
+    mu: Array
+    unspent: Array  # for each flow
+
+
+def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) -> Budget:
+    """Scale the `wanted` lengths to each community's mean. What early papers cannot make passes to later ones."""
+    N, count = len(wanted), len(m)
+    due = _apportioned(m * np.diff(routes.first_member), uniform(key, -1))
+    budget = Budget(
+        np.zeros(N + 1, np.int64), np.empty(N, np.int32), np.zeros((count, ACCOUNT_WIDTH), np.int64), mu, np.empty(0)
+    )
+    asked = np.bincount(routes.community, wanted, count)
+    _fix_lengths.over(0, N, key, wanted, asked, due, routes, budget, work=N)
+    account = budget.account
+    leaving = _apportioned(mu * account[:, REFERENCES], uniform(key, -2))
+    account[:, LEAVING], account[:, ARRIVED] = leaving.clip(account[:, FEWEST_LEAVING], account[:, MOST_LEAVING]), 0
+    flows = np.diff(routes.first_route)
+    through = np.floor(routes.cumulative * account[:, LEAVING].repeat(flows) + 0.5).astype(np.int64)
+    unspent = np.diff(through, prepend=0)
+    first = routes.first_route[:-1][flows > 0]
+    unspent[first] = through[first]
+    return budget._replace(unspent=unspent)
+
+
+def _apportioned(amounts: Array, offset: float) -> Array:
+    """Each amount rounded up or down, so that their sum is right to within 1."""
+    whole, fraction = np.divmod(amounts, 1)
+    return (whole + np.diff(np.floor(fraction.cumsum() + offset), prepend=0)).astype(np.int64)
+
+
+@Kernel
+def _fix_lengths(
+    start: int, stop: int, key: int, wanted: Array, asked: Array, due: Array, routes: Routes, budget: Budget
+) -> None:
+    account = budget.account
+    for node in range(start, stop):
+        own = routes.community[node]
+        mu, members = budget.mu[own], account[own, ARRIVED]
+        share = wanted[node] / asked[own] if asked[own] > 0 else 1.0
+        length = min(int(due[own] * share + (branch(key, node) >> 43) * 2.0**-20), due[own], node)
+        outsiders = _outsiders(routes, account, own, length) if routes.by_flows else node - members
+        # Too few targets on either side shorten the whole list, which keeps the mixing.
+        if (1 - mu) * length > members:
+            length = int(members / (1 - mu) + 1e-9)
+        if mu * length > outsiders:
+            length = int(outsiders / mu + 1e-9)
+        asked[own] -= wanted[node]
+        due[own] -= length
+        budget.indptr[node + 1], budget.reachable[node] = budget.indptr[node] + length, min(length, outsiders)
+        account[own, REFERENCES] += length
+        account[own, FEWEST_LEAVING] += max(length - members, 0)
+        account[own, MOST_LEAVING] += min(length, outsiders)
+        account[own, ARRIVED] = members + 1
+
+
+@helper
+def _outsiders(routes: Routes, account: Array, own: int, enough: int) -> int:
+    total = 0
+    for route in range(routes.first_route[own], routes.first_route[own + 1]):
+        total += account[routes.target[route], ARRIVED]
+        if total >= enough:
+            break
+    return total

@@ -1,0 +1,75 @@
+"""The topic-space model: its parameters, joined to its growth and fit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..basics.parameters import Array
+from ..graph.citation_graph import CitationGraph
+from ..sampling.process import Edges
+from .growth import grow_edges
+from .parameters import Parameters
+
+if TYPE_CHECKING:
+    from ..fitting.result import Fit
+
+
+@dataclass(frozen=True)
+class TopicSpace(Parameters):
+    """The topic-space model, whose graphs have triangles, heavy tails, ageing and subjects within communities.
+
+    The parameters are those of :func:`topic_space_graph`. They are checked once, here.
+
+    See Also
+    --------
+    topic_space_graph, realism, plot_ring
+
+    Examples
+    --------
+    >>> g = ncg.TopicSpace(p=5, m=10, mu=0.2).sample(1000, seed=1, latent=True)
+    >>> g.number_of_edges(), ncg.mixing(g), list(g.node_data)
+    (10000, 0.2, ['place', 'appeal'])
+    """
+
+    @classmethod
+    def fit(cls, G: Any, community: Any = "community", time: Any = None, seed: Any = 0) -> Fit:
+        """Find the parameters whose replicas are most like a citation graph.
+
+        Sizes, `m`, `flows`, `lengths`, `adopted` and `reciprocity` are counted. The others are searched for, by
+        comparing statistics of seeded replicas with the graph's own.
+
+        Parameters
+        ----------
+        G : directed NetworkX graph, igraph graph or CitationGraph
+            Edges point from the citing node to the cited one.
+        community : str, mapping, list of sets or None
+            A node attribute, labels by node, a partition, ``"leiden"`` to detect one, or None for one
+            community. Nodes without a label are left out.
+        time : str or mapping, optional
+            When each node was published, as a node attribute's name or by node. The ages of the references then
+            guide `ageing`, and replicas have times.
+        seed : integer, random_state, or None, default 0
+            The same seed gives the same fit, on any number of cores.
+
+        Raises
+        ------
+        ParameterError
+            If the graph is undirected, or has no labelled edge.
+
+        See Also
+        --------
+        realism, PricePareto.fit
+
+        Examples
+        --------
+        >>> g = ncg.TopicSpace(4, 3, 0.2).sample(1500, seed=1)
+        >>> ncg.TopicSpace.fit(g).replica(seed=1).number_of_edges()
+        4500
+        """
+        from .fit import fit
+
+        return fit(cls, G, community, time, seed)
+
+    def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
+        return grow_edges(self, community, sizes, key)

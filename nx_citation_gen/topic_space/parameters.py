@@ -1,0 +1,87 @@
+"""The parameters of the topic-space model, and what follows from them alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..basics.arrays import read_only
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, per_community, refuse, up_to
+from ..core.model import Model
+from ..errors import ParameterError
+from ..graph.citation_graph import CitationGraph
+from ..sampling.flows import Flows
+from ..sampling.histogram import LengthHistogram
+from ..sampling.lengths import check_variance, length_laws
+from ..sampling.process import parameter
+
+LARGEST = 1e9
+WIDTH: Rule = (f"above 0 and at most {LARGEST:g}", lambda width: 0 < width <= LARGEST)
+RULES = {"width": WIDTH} | dict.fromkeys(["tail", "ageing", "fitness"], up_to(LARGEST))
+RULES |= dict.fromkeys(["copying", "stray", "adopted", "reciprocity"], SHARE)
+
+
+@dataclass(frozen=True)
+class Parameters(Model):
+    p: PerCommunity
+    m: PerCommunity
+    mu: PerCommunity | None
+    width: float = parameter("Typical distance of a reference on the ring, in papers.", 5.0)
+    tail: float = parameter("Weight of the far distances; 0 is exponential.", 1.0)
+    copying: float = parameter("Share of references copied from those of a reference.", 0.45)
+    ageing: float = parameter("Exponent with which attention falls with relative age.", 0.6)
+    fitness: float = parameter("Inequality of the papers' appeal.", 2.0)
+    stray: float = parameter("A share stray * mu of the papers lies in another community's arc.", 0.6)
+    flows: Any = parameter("References between communities: rows with ; between them.", None, per_community=False)
+    out_variance: PerCommunity | None = None
+    lengths: Any = parameter("Histogram of the lists' lengths, from 0 up.", None, per_community=False)
+    adopted: float = parameter("Share of the papers with no edge that get one citation.", 1.0)
+    reciprocity: float = parameter("Share of the edges that are mutual.", 0.0)
+
+    def check_parameters(self) -> None:
+        count = len(self.communities)
+        self.keep(m=per_community("m", self.m, count, up_to(LARGEST)))
+        self.keep(**{name: number(name, getattr(self, name), rule) for name, rule in RULES.items()})
+        if self.mu is not None:
+            self.keep(mu=per_community("mu", self.mu, count, SHARE))
+        elif self.flows is None and count > 1:
+            refuse("mu", "between 0 and 1, unless flows gives the mixing", None)
+        if self.flows is not None:
+            self.keep(flows=Flows(self.flows, count))
+            self.flows.check(self.communities, self.leaving_share)
+        self.communities.check_mixing(self.leaving_share * (self.communities.shares > 0))
+        if self.out_variance is not None and self.lengths is not None:
+            raise ParameterError("out_variance must be None when lengths is given, as that histogram sets the variance")
+        if self.out_variance is not None:
+            self.keep(out_variance=per_community("out_variance", self.out_variance, count, up_to(1e12)))
+            check_variance(self.each("m"), self.each("out_variance"))
+        if self.lengths is not None:
+            self.keep(lengths=tuple(self.length_histogram.counts.tolist()))
+
+    @cached_property
+    def leaving_share(self) -> Array:
+        """For each community, the share of its references that leave it."""
+        if self.mu is not None:
+            return self.each("mu")
+        return read_only(np.zeros(1)) if self.flows is None else self.flows.mixing
+
+    @property
+    def acyclic(self) -> bool:
+        return not self.reciprocity
+
+    @cached_property
+    def length_laws(self) -> Array:
+        return read_only(length_laws(self.each("m"), None if self.out_variance is None else self.each("out_variance")))
+
+    @cached_property
+    def length_histogram(self) -> LengthHistogram:
+        return LengthHistogram(self.lengths, self.each("m"))
+
+    def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
+        if multigraph:
+            raise ParameterError("the topic-space model never repeats a citation, so it makes no multigraph")
+        return min(sizes @ self.each("m"), sizes.sum() ** 2 / 2)
+
+    def working_bytes(self, nodes: float, edges: float) -> float:
+        return 70 * nodes + 100 * edges * (self.reciprocity > 0)

@@ -1,0 +1,147 @@
+"""Two finishing steps. Each turns single references to other targets, and keeps the mixing and the flows."""
+
+import numpy as np
+
+from ..basics.arrays import starts_of
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
+from ..basics.primitives import below, helper
+from ..basics.stream import branch, uniform
+from ..sampling.draws import shuffled, uniforms
+from .routes import Routes
+
+NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
+
+
+def adopt(share: float, place: Array, routes: Routes, indptr: Array, indices: Array, degree: Array, key: int) -> None:
+    """A share of the papers with no edge each take over one reference of a later paper nearby."""
+    lone = np.flatnonzero((degree == 0) & (indptr[1:] == indptr[:-1]))
+    lone = shuffled(lone, branch(key, 0))[: int(share * len(lone) + uniform(key, 1))]
+    citing = np.flatnonzero(indptr[1:] > indptr[:-1])
+    if len(lone) and len(citing):
+        ring = citing[np.argsort(place[citing], kind="stable")]
+        nearest, first_later = np.searchsorted(place[ring], place[lone]), np.searchsorted(citing, lone)
+        arrays = lone, nearest, first_later, ring, citing, routes, indptr, indices, degree
+        _adopt.over(0, len(lone), branch(key, 2), *arrays, work=4 * len(lone))
+
+
+@Kernel
+def _adopt(
+    start: int,
+    stop: int,
+    key: int,
+    lone: Array,
+    nearest: Array,
+    first_later: Array,
+    ring: Array,
+    citing: Array,
+    routes: Routes,
+    indptr: Array,
+    indices: Array,
+    degree: Array,
+) -> None:
+    for index in range(start, stop):
+        paper, later = lone[index], len(citing) - first_later[index]
+        for attempt in range(NEIGHBOURS_TRIED + OTHERS_TRIED if later else 0):
+            draw = branch(branch(key, paper), attempt)
+            if attempt < NEIGHBOURS_TRIED:
+                citer = ring[(nearest[index] + (attempt // 2 if attempt % 2 else -1 - attempt // 2)) % len(ring)]
+            else:
+                citer = citing[first_later[index] + below(branch(draw, 0), later)]
+            edge = indptr[citer] + below(draw, indptr[citer + 1] - indptr[citer])
+            former = indices[edge]
+            if citer > paper and degree[former] > 1 and _same_flow(routes, citer, former, paper):
+                indices[edge], degree[former], degree[paper] = paper, degree[former] - 1, 1
+                break
+
+
+def reciprocate(
+    share: float, routes: Routes, indptr: Array, indices: Array, degree: Array, key: int
+) -> tuple[Array, Array]:
+    """Make a share of the edges mutual, those between the nearest contemporaries first.
+
+    For each answer that it makes, a paper gives up one of its own references. If that does not reach the share, other
+    papers of its community give up theirs.
+    """
+    N, edges = len(degree), len(indices)
+    sources, mutual = np.arange(N, dtype=np.int32).repeat(np.diff(indptr)), np.zeros(edges, bool)
+    missing = np.array([int(share * edges / 2 + uniform(key, 0))], np.int64)
+    delay = (sources - indices) * uniforms(edges, branch(key, 1))
+    for most in sorted({min(8 * int(missing[0]), edges), edges}):  # sorting them all is seldom needed
+        if missing[0]:
+            soonest = np.flatnonzero(delay <= np.partition(delay, most - 1)[most - 1])
+            soonest = soonest[np.argsort(delay[soonest], kind="stable")]
+            _answer.over(0, len(soonest), soonest, routes, indptr, sources, indices, degree, mutual, missing, work=most)
+    if not missing[0]:
+        return indptr, indices
+
+    flow, answer_flow = _flow_of(routes, sources, indices), _flow_of(routes, indices, sources)
+    by_flow = shuffled(np.arange(edges), branch(key, 2))
+    by_flow = by_flow[np.argsort(flow[by_flow], kind="stable")]
+    first, end = (np.searchsorted(flow[by_flow], answer_flow, side) for side in ("left", "right"))
+    arrays = soonest, by_flow, first, end, np.arange(edges + 1), sources, indices, mutual, missing
+    _answer_for_others.over(0, edges, *arrays, work=edges)
+    return starts_of(np.bincount(sources, minlength=N + 1)), indices[np.argsort(sources, kind="stable")]
+
+
+@Kernel
+def _answer(
+    start: int,
+    stop: int,
+    soonest: Array,
+    routes: Routes,
+    indptr: Array,
+    sources: Array,
+    indices: Array,
+    degree: Array,
+    mutual: Array,
+    missing: Array,
+) -> None:
+    for index in range(start, stop):
+        edge = soonest[index]
+        citer, paper = sources[edge], indices[edge]
+        for own in range(indptr[paper], min(indptr[paper + 1], indptr[paper] + NEIGHBOURS_TRIED)):
+            if missing[0] == 0 or mutual[edge]:
+                break
+            former = indices[own]
+            stays_linked = degree[former] > 1 or indptr[former + 1] > indptr[former]
+            if not mutual[own] and stays_linked and _same_flow(routes, paper, former, citer):
+                indices[own], mutual[own], mutual[edge] = citer, True, True
+                degree[former], degree[citer], missing[0] = degree[former] - 1, degree[citer] + 1, missing[0] - 1
+
+
+@Kernel
+def _answer_for_others(
+    start: int,
+    stop: int,
+    soonest: Array,
+    by_flow: Array,
+    first: Array,
+    end: Array,
+    cursor: Array,
+    sources: Array,
+    indices: Array,
+    mutual: Array,
+    missing: Array,
+) -> None:
+    for index in range(start, stop):
+        edge = soonest[index]
+        while missing[0] and not mutual[edge] and cursor[first[edge]] < end[edge]:
+            other = by_flow[cursor[first[edge]]]
+            cursor[first[edge]] += 1
+            if other != edge and not mutual[other]:
+                sources[other], indices[other], mutual[other], mutual[edge] = indices[edge], sources[edge], True, True
+                missing[0] -= 1
+
+
+def _flow_of(routes: Routes, sources: Array, targets: Array) -> Array:
+    citing, cited = routes.community[sources].astype(np.int64), routes.community[targets]
+    return citing << 32 | (cited if routes.by_flows else cited != citing)
+
+
+@helper
+def _same_flow(routes: Routes, citer: int, one: int, other: int) -> bool:
+    community = routes.community
+    if routes.by_flows:
+        return community[one] == community[other]
+    return (community[one] == community[citer]) == (community[other] == community[citer])

@@ -1,0 +1,66 @@
+"""Where a community's leaving references may go: along its flows, or else to any other by size."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.arrays import starts_of
+from ..basics.parameters import Array
+from ..basics.primitives import below, helper
+from ..basics.stream import unit
+from ..graph.counts import ranks_within
+from ..sampling.flows import Flows
+
+NO_ROUTE = -1
+
+
+class Routes(NamedTuple):
+    by_flows: bool
+    community: Array  # of each node
+    members: Array  # the nodes, community by community, in order of arrival
+    first_member: Array  # where each community starts in `members`, and where the last ends
+    first_route: Array  # likewise in the arrays below, which have one item per flow
+    target: Array
+    share: Array  # of the source's leaving references
+    cumulative: Array  # the shares so far, within the source
+
+
+def make_routes(flows: Flows | None, community: Array, sizes: Array) -> Routes:
+    first_member, members = starts_of(np.append(sizes, 0)), np.empty(len(community), np.int32)
+    members[first_member[community] + ranks_within(community, len(sizes))] = np.arange(len(community), dtype=np.int32)
+    source, target, share = flows.routes if flows else (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+    present = sizes[target] > 0  # by chance a community may have no member
+    source, target, share = source[present], target[present], share[present]
+    share /= np.bincount(source, share, len(sizes))[source]
+    first_route = np.searchsorted(source, np.arange(len(sizes) + 1)).astype(np.int64)
+    cumulative = share.cumsum() - starts_of(share)[first_route[source]]
+    return Routes(flows is not None, community, members, first_member, first_route, target, share, cumulative)
+
+
+@helper
+def route_to(routes: Routes, source: int, target: int) -> int:
+    """The flow between two communities, or NO_ROUTE."""
+    low, high = routes.first_route[source], routes.first_route[source + 1]
+    route = _bisect(routes.target, target, low, high)
+    return route if route < high and routes.target[route] == target else NO_ROUTE
+
+
+@helper
+def destination(routes: Routes, source: int, key: int) -> int:
+    """Another community, drawn by the flows or by size; `source` itself if there is none."""
+    if routes.by_flows:
+        low, high = routes.first_route[source], routes.first_route[source + 1]
+        return routes.target[_bisect(routes.cumulative, unit(key), low, high - 1)] if low < high else source
+    first, size = routes.first_member[source], routes.first_member[source + 1] - routes.first_member[source]
+    if size == len(routes.members):
+        return source
+    position = below(key, len(routes.members) - size)
+    return routes.community[routes.members[position + size * (position >= first)]] + 0
+
+
+@helper
+def _bisect(values: Array, value: float, low: int, high: int) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
+    return low

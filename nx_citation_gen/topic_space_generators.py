@@ -1,0 +1,153 @@
+"""The NetworkX-style functions of the topic-space model. Like `generators`, this imports nothing until one runs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import nx_citation_gen as ncg
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from .basics.parameters import Array, PerCommunity
+
+__all__ = ["topic_space_expected_degree_sequence", "topic_space_graph"]
+
+
+def topic_space_graph(
+    N: int,
+    p: PerCommunity,
+    m: PerCommunity,
+    mu: PerCommunity | None,
+    seed: Any = None,
+    *,
+    width: float = 5,
+    tail: float = 1.0,
+    copying: float = 0.45,
+    ageing: float = 0.6,
+    fitness: float = 2.0,
+    stray: float = 0.6,
+    flows: Any = None,
+    out_variance: PerCommunity | None = None,
+    lengths: Any = None,
+    adopted: float = 1.0,
+    reciprocity: float = 0.0,
+    create_using: Any = None,
+    latent: bool = False,
+) -> nx.Graph:
+    """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
+
+    Papers lie on a ring, on which each community has an arc. A new paper cites papers nearby, the more often the
+    more appeal they have and the newer they are, and copies some of their references. The model is this package's
+    own.
+
+    Parameters
+    ----------
+    N : int
+        The number of nodes. They are numbered from 0 in order of arrival.
+    p : int or sequence of numbers
+        A number of equally likely communities, their probabilities, or their exact sizes, which sum to `N`.
+    m : float, or one per community
+        The mean number of references of a node. It is met exactly wherever the community has room.
+    mu : float, or one per community, or None
+        The share of references that leave the community. With None, the diagonal of `flows` gives it.
+    seed : integer, random_state, or None (default)
+        The source of randomness. One seed gives one graph.
+    width : float, default 5
+        The typical distance of a reference, in papers. Less gives more triangles and tighter subjects.
+    tail : float, default 1
+        The weight of far distances; 0 is exponential. More gives shorter paths and lower modularity.
+    copying : float, default 0.45
+        The share of references after the first that are copied. More gives more triangles and larger hubs.
+    ageing : float, default 0.6
+        Attention to paper `x` at time `v` falls as ``(x / v) ** ageing``. More gives younger references.
+    fitness : float, default 2
+        How unequal the papers' appeal is; at 0 all have the same. More gives more unequal in-degrees.
+    stray : float, default 0.6
+        A share ``stray * mu`` of the papers lies in another community's arc. More makes labels harder to detect.
+    flows : k by k array, dense or sparse, optional
+        Off the diagonal, where each community's leaving references go. By default they go to any other.
+    out_variance : float, or one per community, optional
+        The variance of the number of references. By default it is the least that `m` allows.
+    lengths : sequence of numbers, optional
+        In place of `out_variance`: how common lists of 0, 1, 2, ... references are. It is tilted to each `m`.
+    adopted : float, default 1
+        The share of the nodes with no edge that take over one reference of a later node.
+    reciprocity : float, default 0
+        The share of the edges that are mutual. Above 0 the graph has cycles.
+    create_using : graph class or instance, default DiGraph
+        `Graph` gives the same edges undirected.
+    latent : bool, default False
+        Give each node its ``place`` on the ring, from 0 to 1, and its ``appeal``.
+
+    Returns
+    -------
+    DiGraph
+        Edges point from the citing node to the cited one. Each node has an integer ``community``.
+
+    Raises
+    ------
+    ParameterError
+        If a parameter breaks its rule or the graph cannot fit in memory.
+
+    See Also
+    --------
+    TopicSpace, community_price_pareto_graph, topic_space_expected_degree_sequence
+
+    Examples
+    --------
+    >>> G = nx.topic_space_graph(2000, 10, 10, 0.3, seed=1)
+    >>> G.number_of_edges(), ncg.mixing(G), nx.is_directed_acyclic_graph(G)
+    (20000, 0.3, True)
+    """
+    shape = width, tail, copying, ageing, fitness, stray
+    model = ncg.TopicSpace(p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity)
+    return model.graph(N, seed, create_using=create_using, latent=latent)
+
+
+def topic_space_expected_degree_sequence(
+    N: int,
+    p: PerCommunity,
+    m: PerCommunity,
+    mu: PerCommunity | None,
+    *,
+    community: int | None = None,
+    order: str = "arrival",
+    method: str = "finite",
+    create_using: Any = None,
+    **parameters: Any,
+) -> Array:
+    """Returns the expected in-degrees in :func:`topic_space_graph`, as the mean of seeded graphs.
+
+    Parameters
+    ----------
+    N, p, m, mu, create_using, **parameters
+        As in the generator.
+    community : int, optional
+        Cover only this community's expected members.
+    order : {"arrival", "rank"}
+        Oldest first, or most cited first.
+    method : {"finite"}
+        The model has no published formula.
+
+    Returns
+    -------
+    ndarray
+        One value per node.
+
+    Raises
+    ------
+    ParameterError
+        If a parameter breaks its rule.
+
+    See Also
+    --------
+    topic_space_graph, expected_degree_sequence
+
+    Examples
+    --------
+    >>> round(float(nx.topic_space_expected_degree_sequence(300, 3, 4, 0.2).sum()))
+    1200
+    """
+    model = ncg.TopicSpace(p, m, mu, **parameters)
+    return model.expected_degree_sequence(N, community, order, method, create_using=create_using)
