@@ -4,6 +4,7 @@ import numpy as np
 
 from ..basics.parameters import Array
 from ..graph.counts import ranks_within
+from .adjacency import Adjacency
 
 
 def gini(degree: Array) -> float:
@@ -14,6 +15,13 @@ def gini(degree: Array) -> float:
 def ks_distance(one: Array, other: Array) -> float:
     """The Kolmogorov-Smirnov distance between two samples of degrees."""
     return ks_by_community((np.zeros_like(one), one), (np.zeros_like(other), other), 1).item()
+
+
+def assortativity(links: Adjacency, degree: Array) -> float:
+    """Pearson's correlation of `degree` at the two ends of the edges; NaN if it is constant at either."""
+    start, end = (ends - ends.mean() for ends in (degree.repeat(links.degree()), degree[links.indices]))
+    scale = np.sqrt((start @ start) * (end @ end))
+    return float(start @ end / scale) if scale else np.nan
 
 
 def ks_by_community(one: tuple[Array, Array], other: tuple[Array, Array], count: int) -> Array:

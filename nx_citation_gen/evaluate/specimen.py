@@ -1,0 +1,97 @@
+"""One run's look at a graph: the measures that depend on chance."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.parameters import Array
+from ..measures import communities, paths
+from ..measures.detectors import DETECTORS, Detector
+from ..measures.infomap import infomap
+from ..measures.scores import ami
+from ..measures.snowball import snowball
+from .subject import Subject
+
+FEWEST_SOURCES, MOST_SOURCES, SOURCES_TIMES_EDGES = 124, 4000, 2 * 10**8
+# These two detectors grow faster than the graph. Past so many nodes or edges, they get a sample of it.
+MOST_FOR = {"infomap": (50_000, 1_000_000), "greedy": (20_000, 200_000)}
+
+
+class Effort(NamedTuple):
+    """The sizes of the samples. They follow from the real graph, so that any bias is the same for all graphs."""
+
+    sources: int
+    most_nodes: dict[str, int]
+
+
+def effort_for(real: Subject) -> Effort:
+    N, edges = len(real.g), real.g.number_of_edges()
+    sources = min(max(SOURCES_TIMES_EDGES // edges, FEWEST_SOURCES), MOST_SOURCES)
+    return Effort(sources, {name: min(nodes, most * N // edges) for name, (nodes, most) in MOST_FOR.items()})
+
+
+class Detected(NamedTuple):
+    community: Array
+    quality: float  # what the detector optimised
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.community)
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen:
+    subject: Subject
+    effort: Effort
+    key: int
+
+    @cached_property
+    def pairs_by_distance(self) -> Array:
+        return paths.pairs_by_distance(self.subject.neighbours, self._sources)
+
+    @cached_property
+    def reach_and_betweenness(self) -> tuple[Array, Array]:
+        return paths.reach_and_betweenness(self.subject.cited, self._sources)
+
+    @cached_property
+    def infomap(self) -> Detected:
+        return Detected(*infomap(self._part_for_infomap.igraph, self.key))
+
+    @cached_property
+    def leiden(self) -> Detected:
+        return self._leiden(1)
+
+    @cached_property
+    def leiden_2(self) -> Detected:
+        return self._leiden(2)
+
+    def ami(self, detector: str) -> float:
+        """How well the detector finds the labels."""
+        if detector == "infomap":
+            return ami(self._part_for_infomap.g.community, self.infomap.community)
+        if detector == "leiden":
+            return ami(self.subject.g.community, self.leiden.community)
+        part = self._part_for(detector)
+        return ami(part.g.community, DETECTORS[detector].detect(part.g, self.key, part.igraph)[0])
+
+    @cached_property
+    def _sources(self) -> Array:
+        return np.random.default_rng(self.key).permutation(len(self.subject.g))[: self.effort.sources].copy()
+
+    @cached_property
+    def _part_for_infomap(self) -> Subject:
+        return self._part_for("infomap")
+
+    def _part_for(self, detector: str) -> Subject:
+        whole = self.subject
+        size = self.effort.most_nodes.get(detector, len(whole.g))
+        if len(whole.g) <= size:
+            return whole
+        return Subject(snowball(whole.g, whole.neighbours, size, self.key), whole.directed, ())
+
+    def _leiden(self, resolution: float) -> Detected:
+        detector = Detector(lambda graph: graph.community_leiden("modularity", resolution=resolution), "igraph")
+        found = detector.detect(self.subject.g, self.key, self.subject.igraph)[0]
+        return Detected(found, communities.modularity(communities.blocks(self.subject.neighbours, found), resolution))

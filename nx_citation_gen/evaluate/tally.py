@@ -1,0 +1,80 @@
+"""Measure graphs one after another, and keep only their summaries and errors."""
+
+from typing import Any
+
+import numpy as np
+
+from .catalogue import GROUPS, MEASURES, NUMBER, lacking
+from .report import REAL, Runs
+from .specimen import Specimen, effort_for
+from .subject import Subject
+
+SIZE_TOLERANCE = 0.01
+
+
+class Tally:
+    """In each run the real graph comes first, and the others are compared with what was found for it then."""
+
+    def __init__(self, real: Subject, names: list[str]) -> None:
+        self.real, self.effort = real, effort_for(real)
+        self.values: Runs = {}
+        self.errors: Runs = {}
+        self.notes: dict[str, None] = {}  # in order, and each once
+        self.names = self._applicable(REAL, real, names)
+        self._found_for_real: dict[str, Any] = {}
+
+    def add_real(self, key: int) -> None:
+        self._found_for_real = self._measure(REAL, self.real, self.names, key)
+        for name, value in self._found_for_real.items():
+            if MEASURES[name].kind is NUMBER and value == 0:
+                self._note(REAL, f"{name} is 0, so its errors are absolute.")
+        if undefined := [name for name, runs in self.values[REAL].items() if np.isnan(runs[-1])]:
+            self._note(REAL, f"Left out as undefined: {', '.join(undefined)}.")
+            self.names = [name for name in self.names if name not in undefined]
+            for by_measure in [*self.values.values(), *self.errors.values()]:
+                for name in undefined:
+                    by_measure.pop(name, None)
+
+    def add(self, graph: str, subject: Subject, key: int) -> None:
+        found, errors = self._measure(graph, subject, self._applicable(graph, subject, self.names), key), {}
+        for name, value in found.items():
+            if undefined := np.isnan(self.values[graph][name][-1]):
+                self._note(graph, f"{name} is undefined, which counts as an infinite error.")
+            errors[name] = np.inf if undefined else MEASURES[name].kind.error(self._found_for_real[name], value)
+        _append(self.errors, graph, errors)
+        if abs(len(subject.g) / len(self.real.g) - 1) > SIZE_TOLERANCE:
+            self._note(graph, "It is not of the real size, on which most measures depend.")
+
+    def _measure(self, graph: str, subject: Subject, names: list[str], key: int) -> dict[str, Any]:
+        specimen = Specimen(subject, self.effort, key)
+        found = {name: MEASURES[name].value(specimen) for name in names}
+        _append(self.values, graph, {name: MEASURES[name].kind.summary(value) for name, value in found.items()})
+        if len(subject.g) > self.effort.sources and {"betweenness", *GROUPS["global"]} & found.keys():
+            self.notes[f"Paths, reach and betweenness are from {self.effort.sources:,} random sources."] = None
+        for detector, size in self.effort.most_nodes.items():
+            if len(subject.g) > size and any(detector in name for name in names):
+                self.notes[f"The detector {detector} ran on snowball samples of {size:,} nodes."] = None
+        return found
+
+    def _applicable(self, graph: str, subject: Subject, names: list[str]) -> list[str]:
+        needs = {name: lacking(name, subject, self.real) for name in names}
+        first = graph not in self.values
+        for note in subject.notes if first else ():
+            self._note(graph, note)
+        for need in ("communities", "directions"):
+            if need in needs.values():
+                self._note(graph, f"It has no {need}, so the measures that need them are left out.")
+        if graph == REAL and not subject.directed:
+            self._note(graph, "All graphs are taken as undirected, and in-degree means degree.")
+        if "times" in needs.values() and subject.times:
+            self._note(graph, f"Its times are {subject.times}, unlike the real ones, so ages are left out.")
+        return [name for name, need in needs.items() if need is None]
+
+    def _note(self, graph: str, note: str) -> None:
+        self.notes[f"{graph}: {note}"] = None
+
+
+def _append(runs: Runs, graph: str, numbers: dict[str, float]) -> None:
+    by_measure = runs.setdefault(graph, {})
+    for name, number in numbers.items():
+        by_measure.setdefault(name, []).append(float(number))
