@@ -32,8 +32,9 @@ def community_price_pareto_graph(
     seed: Any = None,
     *,
     mu: PerCommunity | None = None,
-    q: float = 1.0,
+    q: PerCommunity = 1.0,
     out_variance: PerCommunity | None = None,
+    flows: Any = None,
     initial_graph: Any = None,
     create_using: Any = None,
 ) -> nx.Graph:
@@ -57,10 +58,14 @@ def community_price_pareto_graph(
         The source of randomness. One seed gives one graph.
     mu : float, or one per community, optional
         The share of references that leave the community. By default it is ``(1 - rho[i]) * (1 - p[i])``.
-    q : float, default 1
+        With it, later members make up the references that early ones could not make.
+    q : float, or one per community, default 1
         Ageing: all weights in a community shrink by this factor, in (0, 1], at each arrival in it.
     out_variance : float, or one per community, optional
         The variance of the number of references. By default it is the least that `m` allows.
+    flows : k by k array, dense or sparse, optional
+        Off the diagonal, row `i` says in what proportions the references that leave community `i` go to the
+        others. By default they go by size. With ``mu=None`` the diagonal gives the mixing too.
     initial_graph : directed graph, optional
         A graph with a ``community`` on each node, to be grown to `N` nodes. It is copied, not changed.
     create_using : graph class or instance, default DiGraph
@@ -91,7 +96,7 @@ def community_price_pareto_graph(
     >>> round(ncg.mixing(G), 2)
     0.3
     """
-    return ncg.PricePareto(p, m, rho, mu, q, out_variance).graph(
+    return ncg.PricePareto(p, m, rho, mu, q, out_variance, flows).graph(
         N, seed, initial_graph=initial_graph, create_using=create_using
     )
 
@@ -221,8 +226,9 @@ def community_price_pareto_expected_degree_sequence(
     rho: PerCommunity,
     *,
     mu: PerCommunity | None = None,
-    q: float = 1.0,
+    q: PerCommunity = 1.0,
     out_variance: PerCommunity | None = None,
+    flows: Any = None,
     initial_graph: Any = None,
     create_using: Any = None,
     community: int | None = None,
@@ -233,7 +239,7 @@ def community_price_pareto_expected_degree_sequence(
 
     Parameters
     ----------
-    N, p, m, rho, mu, q, out_variance, initial_graph, create_using
+    N, p, m, rho, mu, q, out_variance, flows, initial_graph, create_using
         As in the generator.
     community : int, optional
         Cover only this community's expected members.
@@ -258,7 +264,7 @@ def community_price_pareto_expected_degree_sequence(
     >>> len(degrees), round(degrees.mean())
     (600, 4)
     """
-    return ncg.PricePareto(p, m, rho, mu, q, out_variance).expected_degree_sequence(
+    return ncg.PricePareto(p, m, rho, mu, q, out_variance, flows).expected_degree_sequence(
         N, community, order, method, initial_graph=initial_graph, create_using=create_using
     )
 

@@ -1,7 +1,7 @@
 """Naive simulators of both processes, written from their description and sharing no code with the package.
 
 All chance goes through `choose({option: weight})`, so one simulator gives both samples and, by following
-every branch, exact probabilities. Shares must be multiples of 1 / `grid`.
+every branch, exact probabilities. Vigor-dormancy's shares must be multiples of 1 / `grid`.
 """
 
 import math
@@ -9,6 +9,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 from scipy import stats
 
@@ -43,56 +44,136 @@ def outcome_of(g):
     return tuple(g.community.tolist()), tuple(tuple(sorted(row.tolist())) for row in rows)
 
 
-def price_pareto(choose, N, p, m, rho, mu=None, q=1, out_variance=None, simple=True, initial=None, grid=4):
-    m, rho, mu, out_variance = (_each(value, len(p)) for value in (m, rho, mu, out_variance))
+def price_pareto(
+    choose, N, p, m, rho, mu=None, q=1, out_variance=None, flows=None, max_degree=None, simple=True, initial=None
+):
+    m, rho, mu, q, out_variance = (_each(value, len(p)) for value in (m, rho, mu, q, out_variance))
+    if flows and mu[0] is None:
+        mu = [1 - row[own] / sum(row) if any(row) else 0 for own, row in enumerate(flows)]
     given_communities, given_lists = initial or ((), ())
-    community, lists, carry = list(given_communities), [], {}
-    luck, fame = [], [0.0] * N  # the accidental and the preferential weights
-    for node in range(N):
-        if node < len(given_lists):
-            cited = given_lists[node]
-        else:
-            own = _next_community(choose, p, community)
-            members = community.count(own)
-            community.append(own)
-            length = choose(_length_law(m[own], out_variance[own]))
-            if mu[own] is None:
-                accidental = choose(_length_law(length * (1 - _exactly(rho[own])), None))
-                places = ["anywhere"] * accidental + ["own"] * (length - accidental)
+    community, new, lists, cap = list(given_communities), range(len(given_lists), N), [], max_degree or math.inf
+    for _ in new:
+        community.append(_next_community(choose, p, community))
+    budgeted = mu[0] is not None
+    drawn = out_variance[0] is not None or not budgeted
+    wanted = {v: choose(_length_law(m[community[v]], out_variance[community[v]])) if drawn else 1 for v in new}
+    budgets = []
+    for own in range(len(p) * budgeted):
+        members = [v for v in new if community[v] == own]
+        asked = sum(wanted[v] for v in members) if drawn and not flows else len(members) * _exactly(m[own])
+        pairs = sum(community[:v].count(own) for v in members), len(members) * (N - community.count(own))
+        budgets.append(_budget(choose, own, asked, pairs, simple, _exactly(mu[own]), flows))
+
+    accidental_weight, preferential_weight = [], [0.0] * N
+    degree = Counter(v for node, cited in enumerate(given_lists) for target in cited for v in (node, target))
+    for node, own in enumerate(community):
+        if node in new:
+            citable = [v for v in range(node) if degree[v] < cap]
+            if budgeted:
+                rest = [v for v in range(node, N) if community[v] == own]
+                weight = sum(wanted[v] for v in rest)
+                rate = Fraction(wanted[node], weight) if weight else Fraction(1, len(rest))
+                later_room = sum(community[:v].count(own) for v in rest[1:]) if simple else math.inf
+                room = Counter(community[v] for v in citable)
+                room["other"] = len(citable) - room[own]
+                room = room if simple else Counter({place: math.inf for place in room if room[place]})
+                places, accidental = _spend(choose, budgets[own], own, rate, later_room, room, cap, _exactly(rho[own]))
             else:
-                share = _exactly(mu[own])
-                room = (members, node - members) if simple else (members and math.inf, node - members and math.inf)
-                while (1 - share) * length > room[0] or share * length > room[1]:
-                    length -= 1
-                leaving = _round_with_carry(choose, share * length, carry, own, grid)
-                offsets = [Fraction(step, grid) for step in range(grid)]
-                counts = [(int(share * length + u), int((1 - _exactly(rho[own])) * length + u)) for u in offsets]
-                accidental = choose(Counter(count for left, count in counts if left == leaving))
-                places = ["other"] * leaving + ["own"] * (length - leaving)
+                length = min(wanted[node], cap)
+                accidental = choose(_length_law(length * (1 - _exactly(rho[own])), None))
+                places = ["anywhere"] * accidental + [own] * (length - accidental)
 
             cited = []
             for index, place in enumerate(places):
-                allowed = {"anywhere": lambda c: True, "own": own.__eq__, "other": own.__ne__}[place]
-                eligible = [v for v in range(node) if allowed(community[v]) and not (simple and v in cited)]
+                allowed = {"anywhere": range(len(p)), "other": set(range(len(p))) - {own}}.get(place, [place])
+                eligible = [v for v in citable if community[v] in allowed and not (simple and v in cited)]
+                eligible = [v for v in eligible if degree[v] < cap]
                 if not eligible:
                     continue
-                if index >= accidental or q < 1:
-                    home = choose({c: community[:node].count(c) for c in {community[v] for v in eligible}})
-                    eligible = [v for v in eligible if community[v] == home]
+                if index >= accidental or min(q) < 1:
+                    chosen = choose({c: community[:node].count(c) for c in {community[v] for v in eligible}})
+                    eligible = [v for v in eligible if community[v] == chosen]
                 weights = {
-                    v: luck[v] if index < accidental else fame[v] + cited[:accidental].count(v) for v in eligible
+                    v: accidental_weight[v]
+                    if index < accidental
+                    else preferential_weight[v] + cited[:accidental].count(v)
+                    for v in eligible
                 }
                 cited.append(choose(weights if any(weights.values()) else dict.fromkeys(eligible, 1)))
+                degree.update([node, cited[-1]])
+        else:
+            cited = given_lists[node]
         for target in cited:
-            fame[target] += 1
-        lists.append(tuple(sorted(cited)))
-        for member in range(len(community)):
-            if community[member] == community[node]:
-                fame[member] *= q
+            preferential_weight[target] += 1
+        lists.append(sorted(cited))
+        for member in range(N):
+            if community[member] == own:
+                preferential_weight[member] *= q[own]
                 if member < node:
-                    luck[member] *= q
-        luck.append(1.0)
-    return tuple(community), tuple(lists)
+                    accidental_weight[member] *= q[own]
+        accidental_weight.append(1.0)
+    for own in range(len(budgets)):
+        _thin(lists, [v for v in new if community[v] == own], community, _exactly(mu[own]))
+    return tuple(community), tuple(map(tuple, lists))
+
+
+def _budget(choose, own, asked, pairs, simple, mu, flows):
+    """Where each of a community's references should go: the leaving ones, then those that stay."""
+    for room, share in zip(pairs, (1 - mu, mu), strict=True):
+        if share and (simple or not room):
+            asked = min(asked, room / share)
+    u = _uniform_for(choose, [mu * asked, asked])
+    leaving, total = int(mu * asked + u), int(asked + u)
+    places = ["other"] * leaving
+    if flows and leaving:
+        row = [_exactly(weight) * (other != own) for other, weight in enumerate(flows[own])]
+        ends = [leaving * sum(row[: other + 1]) / sum(row) for other in range(len(row))]
+        u = _uniform_for(choose, ends)
+        places = [min(other for other, end in enumerate(ends) if item < int(end + u)) for item in range(leaving)]
+    return places + [own] * (total - leaving)
+
+
+def _spend(choose, budget, own, rate, later_room, room, cap, rho):
+    """Take evenly spaced items of the budget, as far as there is room. Returns them, and how many are accidental."""
+    ends = [end for end in range(1, len(budget) + 1) if budget[end : end + 1] != budget[end - 1 : end]]
+    amount = len(budget) * rate
+    u = _uniform_for(choose, [end * rate for end in ends])
+    starts = [0, *ends]
+    shares = {budget[low]: int(high * rate + u) - int(low * rate + u) for low, high in pairwise(starts)}
+    taken = sum(shares.values())
+    shares[own] = max(shares.get(own, 0), budget.count(own) - later_room)
+    staying = min(shares.pop(own), room[own], cap)
+    leaving = [place for place in reversed(shares) for _ in range(min(shares[place], room[place]))]
+    leaving = leaving[: min(len(leaving), cap - staying)]
+    for place in leaving + [own] * staying:
+        budget.remove(place)
+    amount = (1 - rho) * (amount - taken + len(leaving) + staying)
+    u = _uniform_for(choose, [amount], u, [end * rate for end in ends])
+    shuffled = []
+    while leaving:
+        shuffled.append(choose(Counter(leaving)))
+        leaving.remove(shuffled[-1])
+    return shuffled + [own] * staying, int(amount + u) if rho else len(shuffled) + staying
+
+
+def _uniform_for(choose, amounts, earlier=0, earlier_amounts=()):
+    """A uniform u, known just well enough to settle each int(amount + u). It may refine an earlier one."""
+    high = min([1, *(cut for amount in earlier_amounts if (cut := -amount % 1) > earlier)])
+    cuts = sorted({earlier, high, *(cut for amount in amounts if earlier < (cut := -amount % 1) < high)})
+    return choose({low: float(top - low) for low, top in pairwise(cuts)})
+
+
+def _thin(lists, members, community, mu):
+    """Drop the fewest references that bring the mixing within one edge, evenly spaced."""
+    sides = [[(v, w) for v in members for w in lists[v] if (community[v] != community[w]) == s] for s in (0, 1)]
+    counts = [len(side) for side in sides]
+    side = int(counts[1] > mu * sum(counts))
+    while abs(counts[1] - mu * sum(counts)) >= 1:
+        counts[side] -= 1
+    surplus = Fraction(len(sides[side]) - counts[side], max(len(sides[side]), 1))
+    for rank, (v, w) in enumerate(sides[side]):
+        if int((rank + 1) * surplus) > int(rank * surplus):
+            lists[v].remove(w)
 
 
 def vigor_dormancy(choose, N, m, m0, alpha, p=(1.0,), mu=0, grid=4):

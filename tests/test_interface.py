@@ -19,7 +19,7 @@ from nx_citation_gen.basics import jit, memory
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
     (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 1955121820),
-    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 462425104),
+    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 2829701083),
     (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 2885163924),
     (ncg.VigorDormancy(5, 9, math.inf), 1440014995),
     (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 1868073691),
@@ -185,7 +185,7 @@ def test_format_1_of_saved_models_loads():
         ({"mu": -0.1}, "mu must be"),
         ({"mu": 0.2, "p": [1, 0]}, "mu must be 0 when there is one community"),
         ({"q": 0}, "q must be above 0"),
-        ({"q": [0.9, 0.9]}, "q must be a number"),
+        ({"q": [0.9] * 7}, "q must be one number or one per community"),
         ({"m": 2.5, "out_variance": 0.2}, "out_variance must be at least 0.25"),
         ({"m": 0, "out_variance": 1}, "out_variance must be 0"),
         ({"seed": "one"}, "seed must be.*'one'"),

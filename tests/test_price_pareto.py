@@ -14,9 +14,10 @@ from nx_citation_gen.price_pareto import paper
 from nx_citation_gen.price_pareto.growth import layout as growth
 
 SEED_GRAPH = (0, 1, 0, 1), ((2,), (0, 3), (0, 1), (1,))  # with cycles
+CYCLE = [[0, 3, 1], [0, 0, 1], [1, 0, 0]]
 
 
-def sampler(N, simple=True, initial=None, grid=None, **parameters):
+def sampler(N, simple=True, initial=None, **parameters):
     model, G = ncg.PricePareto(**parameters), None
     if initial:
         G = nx.DiGraph()
@@ -34,7 +35,7 @@ def sampler(N, simple=True, initial=None, grid=None, **parameters):
         {"N": 5, "p": [2, 3], "m": 3, "rho": 0.5},
         {"N": 4, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "simple": False},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "mu": 0.25},
-        {"N": 6, "p": [3, 2, 1], "m": 2, "rho": 0.75, "mu": [1, 0.5, 0]},
+        {"N": 5, "p": [2, 2, 1], "m": 2, "rho": 0.75, "mu": [1, 0.5, 1]},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.75, "mu": 0.5, "simple": False},
         {"N": 6, "p": [1.0], "m": 2, "rho": 0.5, "q": 0.5},
         {"N": 7, "p": [1.0], "m": 1, "rho": 0.5, "q": 0.9},
@@ -43,6 +44,11 @@ def sampler(N, simple=True, initial=None, grid=None, **parameters):
         {"N": 5, "p": [1.0], "m": 1, "rho": 0.75, "out_variance": 0.5},
         {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "initial": SEED_GRAPH},
         {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.75, "mu": 0.5, "q": 0.5, "initial": SEED_GRAPH},
+        {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "q": [0.25, 1]},
+        {"N": 5, "p": [4, 1], "m": 1.25, "rho": 0.5, "mu": [0.5, 1]},
+        {"N": 4, "p": [3, 1], "m": 1, "rho": 0.5, "mu": [0.25, 1], "out_variance": 0.5},
+        {"N": 4, "p": [2, 1, 1], "m": 1.5, "rho": 0.75, "flows": [[1, 2, 1], [3, 1, 0], [1, 2, 0]]},
+        {"N": 5, "p": [3, 1, 1], "m": 2, "rho": 0.5, "mu": [0.5, 1, 0], "flows": CYCLE, "simple": False},
     ],
     ids=str,
 )
@@ -60,11 +66,14 @@ def test_tiny_graphs_have_their_exact_probabilities(case):
         {"q": 0.97},
         {"q": 0.7, "rho": 0.9, "out_variance": 20},
         {"q": 0.999, "mu": 0.5, "out_variance": [3, 5, 9], "simple": False},
+        {"q": [0.7, 1, 0.97]},
+        {"mu": [0.3, 0.6, 0.9], "flows": CYCLE},
+        {"flows": [[1, 2, 1], [3, 1, 0], [1, 2, 9]], "q": [0.9, 0.99, 1], "out_variance": 12},
     ],
     ids=str,
 )
 def test_agrees_with_the_naive_simulator(options):
-    case = {"N": 90, "p": [0.1, 0.3, 0.6], "m": [3, 5, 4.5], "rho": [0.3, 0.6, 0.8], "grid": 20} | options
+    case = {"N": 90, "p": [0.1, 0.3, 0.6], "m": [3, 5, 4.5], "rho": [0.3, 0.6, 0.8]} | options
     naive = [reference.sampled(partial(reference.price_pareto, **case), seed) for seed in range(250)]
     assert_same_means([summary(outcome) for outcome in naive], [*map(summary, map(sampler(**case), range(1500)))])
 

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, per_community, refuse, up_to
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
+from ..sampling.flows import Flows
 from ..sampling.lengths import check_variance, length_laws
 from ..sampling.process import parameter
 
-if TYPE_CHECKING:
-    pass
-
-DECAY: Rule = ("above 0 and at most 1", lambda q: 0 < q <= 1)
+DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
 MAX_M = 1e9
 MAX_VARIANCE = 1e12
 
@@ -30,8 +28,9 @@ class Parameters(Model):
     m: PerCommunity = parameter("References per node.")
     rho: PerCommunity = parameter("Preferential share of the references.")
     mu: PerCommunity | None = parameter("Share of references that leave a community.", None)
-    q: float = parameter("Ageing factor per arrival, in (0, 1].", 1.0)
+    q: PerCommunity = parameter("Ageing factor per arrival, in (0, 1].", 1.0)
     out_variance: PerCommunity | None = parameter("Variance of the references per node.", None)
+    flows: Any = parameter("Where each community's leaving references go, row by row.", None, per_community=False)
 
     def check_parameters(self) -> None:
         communities = self.communities
@@ -39,7 +38,7 @@ class Parameters(Model):
         self.keep(
             m=per_community("m", self.m, count, up_to(MAX_M)),
             rho=per_community("rho", self.rho, count, SHARE),
-            q=number("q", self.q, DECAY),
+            q=per_community("q", self.q, count, DECAY),
         )
         if self.mu is not None:
             self.keep(mu=per_community("mu", self.mu, count, SHARE))
@@ -47,13 +46,33 @@ class Parameters(Model):
         if self.out_variance is not None:
             self.keep(out_variance=per_community("out_variance", self.out_variance, count, up_to(MAX_VARIANCE)))
             check_variance(self.each("m"), self.each("out_variance"))
+        if self.flows is not None:
+            self.keep(flows=Flows(self.flows, count))
+            self.flows.check(communities, self.leaving_share)
+
+    @property
+    def exact_mixing(self) -> bool:
+        """Whether `mu` or `flows` sets the mixing. In the paper it follows from `rho`."""
+        return self.mu is not None or self.flows is not None
+
+    @cached_property
+    def ages(self) -> bool:
+        """Whether any community's `q` is below 1."""
+        return bool(self.each("q").min() < 1)
+
+    def inflow(self, leaving: Array) -> Array:
+        """What each community receives per member, when each member of community j sends out `leaving[j]`."""
+        if self.flows is None:
+            return self.communities.inflow(leaving)
+        (source, target, share), p = self.flows.routes, self.communities.shares
+        return np.bincount(target, (p * leaving)[source] * share, len(p)) / np.where(p > 0, p, 1)
 
     @cached_property
     def leaving_share(self) -> Array:
         """For each community, the share of its references that leave it in a large graph."""
-        if self.mu is None:
+        if not self.exact_mixing:
             return read_only((1 - self.each("rho")) * (1 - self.communities.shares))
-        return self.each("mu")
+        return self.flows.mixing if self.mu is None else self.each("mu")
 
     @cached_property
     def citation_rates(self) -> tuple[Array, Array]:
@@ -62,8 +81,8 @@ class Parameters(Model):
         accidental_away = np.minimum(self.leaving_share, 1 - rho)
         preferential_away = self.leaving_share - accidental_away
         return (
-            read_only(m * (1 - rho - accidental_away) + self.communities.inflow(m * accidental_away)),
-            read_only(m * np.maximum(rho - preferential_away, 0) + self.communities.inflow(m * preferential_away)),
+            read_only(m * (1 - rho - accidental_away) + self.inflow(m * accidental_away)),
+            read_only(m * np.maximum(rho - preferential_away, 0) + self.inflow(m * preferential_away)),
         )
 
     @cached_property
@@ -88,9 +107,12 @@ class Parameters(Model):
                 "pass create_using=nx.MultiDiGraph (to sample: multigraph=True), or remove them"
             )
         N, m = max(sizes.sum(), 1), self.each("m")
-        if not multigraph:  # node t cites at most t others
+        if not multigraph and self.exact_mixing:  # later members make up for the first, as far as there are pairs
+            mu = np.clip(self.leaving_share, 1e-100, 1 - 1e-16)
+            m = np.minimum(m, np.minimum(sizes / (1 - mu), N / mu) / 2)
+        elif not multigraph:  # node t cites at most t others
             m = np.minimum(m, N) * (1 - np.minimum(m, N) / (2 * N))
         return initial.number_of_edges() + (sizes * m).sum() * (1 - initial.number_of_nodes() / N)
 
     def working_bytes(self, nodes: float, edges: float) -> float:
-        return 4 * (edges + nodes) * (self.q < 1) + 80 * nodes * min(1, 16 * (1 - self.q))
+        return 4 * (edges + nodes) * self.ages + 80 * nodes * min(1, 16 * (1 - self.each("q").min()))

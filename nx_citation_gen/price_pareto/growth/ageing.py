@@ -19,12 +19,11 @@ BISECTION_STEPS = 5
 
 
 class Ageing(NamedTuple):
-    """Without ageing, q is 1 and the arrays are empty."""
-
-    q: float
-    lightest: float
+    active: bool  # if not, nothing reads the arrays
     weight: Array  # of each entry, as a share of its era's unit
     # For each pool:
+    q: Array
+    lightest: Array
     next_weight: Array
     era: Array
     # For each era:
@@ -35,17 +34,17 @@ class Ageing(NamedTuple):
     floor: Array  # how far back one bisection can reach on this scale
 
 
-def make_ageing(q: float, members: Array, entries: int) -> Ageing:
+def make_ageing(q: Array, members: Array, entries: int) -> Ageing:
     """`members` has, for each pool, the final size of its community."""
-    if q == 1:
-        members, entries = members[:0], 0
-    lightest = 1.0 if q < LIGHTEST else max(LIGHTEST, 1 - (1 - q) * members.max(initial=0))
+    if not (active := bool(q.min() < 1)):
+        q, members, entries = q[:0], members[:0], 0
+    lightest = np.where(q < LIGHTEST, 1.0, np.maximum(LIGHTEST, 1 - (1 - q) * members.max(initial=0)))
     era = starts_of(members + 1)
     count = members.sum() + len(members)
     (first, floor), (unit, earlier, previous_unit) = np.zeros((2, count), np.int64), np.zeros((3, count))
     floor[era], unit[era] = era, 1
-    weight, next_weight = np.empty(entries, np.float32), np.full(len(members), lightest)
-    return Ageing(q, lightest, weight, next_weight, era, first, unit, earlier, previous_unit, floor)
+    weight, next_weight = np.empty(entries, np.float32), lightest.copy()
+    return Ageing(active, weight, q, lightest, next_weight, era, first, unit, earlier, previous_unit, floor)
 
 
 @helper
@@ -54,7 +53,7 @@ def weigh_next(ageing: Ageing, pool: int, size: int) -> float:
     if ageing.next_weight[pool] > 1:
         if size > 0:
             last = ageing.era[pool]
-            growth = ageing.next_weight[pool] / ageing.lightest
+            growth = ageing.next_weight[pool] / ageing.lightest[pool]
             earlier, unit = total_units(ageing, last, size), ageing.unit[last] * growth
             floor = max(ageing.floor[last], last + 2 - (1 << BISECTION_STEPS))
             if unit > RESCALE_AT:
@@ -62,7 +61,7 @@ def weigh_next(ageing: Ageing, pool: int, size: int) -> float:
             era = ageing.era[pool] = last + 1
             ageing.first[era], ageing.earlier[era], ageing.unit[era] = size, earlier, unit
             ageing.previous_unit[era], ageing.floor[era] = 1 / growth, floor
-        ageing.next_weight[pool] = ageing.lightest
+        ageing.next_weight[pool] = ageing.lightest[pool]
     return ageing.next_weight[pool]
 
 

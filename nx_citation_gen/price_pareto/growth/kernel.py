@@ -8,6 +8,7 @@ from ...sampling.community_choice import SizeTable
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, try_draw
 from .redraw import Cited, has_cited, redraw_across, redraw_within
+from .routes import Routes
 
 
 @Kernel
@@ -16,6 +17,7 @@ def grow(
     stop: int,
     key: int,
     rules: Rules,
+    routes: Routes | None,
     community: Array,
     indptr: Array,
     indices: Array,
@@ -25,14 +27,17 @@ def grow(
     cited: Cited,
     ageing: Flag,
 ) -> bool:
-    """Add the nodes from `start` to `stop`. False if the pools run out of room.
+    """Add the nodes from `start` to `stop`. False if the pools or the plan run out of room.
 
-    On entry `indptr[node + 1]` is the length of list that the node wants; on exit, where its list ends.
+    On entry `indptr[node + 1]` is the length of list that the node wants, or its weight in the budget;
+    on exit, where its list ends.
     """
     by_age = is_set(ageing)
     first = start
     while first < stop:
-        last = plan_batch(plan, first, stop, key, rules, community, indptr[1:], pools, size_table, by_age)
+        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools, size_table, by_age)
+        if last < 0:
+            return False
         for node in range(first, last):
             row, own, edge = node - first, community[node], indptr[node]
             low, end = plan.start[row], plan.start[row + 1]
@@ -40,7 +45,9 @@ def grow(
             high = end if rules.simple else plan.preferential[row]
             while low < end:
                 _draw(plan, row, low, high, pools, by_age)
-                found = _settle(plan, row, low, high, node, own, rules, community, pools, size_table, cited, by_age)
+                found = _settle(
+                    plan, row, low, high, node, own, rules, routes, community, pools, size_table, cited, by_age
+                )
                 for reference in range(low, found):
                     target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
                     edge += 1
@@ -75,6 +82,7 @@ def _settle(
     node: int,
     own: int,
     rules: Rules,
+    routes: Routes | None,
     community: Array,
     pools: Pools,
     size_table: SizeTable,
@@ -87,7 +95,9 @@ def _settle(
         cited_community, target = plan.cited_community[unsigned(reference)], plan.target[unsigned(reference)]
         if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
-            if reference < plan.internal[row]:
+            if reference < plan.internal[row] and routes is not None:
+                target = redraw_within(cited, node, pools, offset + cited_community, by_age, key)
+            elif reference < plan.internal[row]:
                 cited_community = -1 if target >= 0 and offset == 0 and not by_age else cited_community
                 avoid = own if rules.exact_mixing else pools.k
                 target = redraw_across(cited, node, pools, size_table, cited_community, avoid, offset, key)
@@ -107,7 +117,7 @@ def _settle(
 @Kernel
 def replay(start: int, stop: int, community: Array, indptr: Array, indices: Array, pools: Pools) -> bool:
     """Put nodes whose references are given into the pools. False if the pools run out of room."""
-    by_age = pools.ageing.q < 1
+    by_age = pools.ageing.active
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             if not append(pools, pools.k + community[indices[edge]], indices[edge], by_age):

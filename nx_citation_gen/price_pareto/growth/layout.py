@@ -9,41 +9,35 @@ from ...graph.citation_graph import CitationGraph
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
+from .budgets import LEAVING, STAYING, make_budgets, restore_mixing
 from .kernel import grow, replay
 from .plan import Rules, make_plan
 from .pools import make_pools
 from .redraw import make_cited
+from .routes import Routes, make_routes
 
 # Pools whose likely entries are fewer than this are in the cache already.
 PREFETCH_FROM = 200_000
+SHORT_LIST = 500  # room for lists of this length costs nothing
 
 
 def grow_edges(
     model: Parameters, community: Array, sizes: Array, key: int, initial: CitationGraph, simple: bool
 ) -> tuple[Array, Array]:
     """CSR arrays for nodes of known communities, the first of which are `initial`."""
-    N, count, given = len(community), len(sizes), len(initial)
-
-    # An urn that outgrows its room moves to the spare room. Should that run out, start again with as much
-    # as any graph can use. The graph does not depend on the layout.
-    for spare_per_edge in (0.5, 4.1):
-        indptr = wanted_lengths(model, community, key, given)
-        new_edges, longest = _most_edges(indptr[1:], given, simple)
-        edges = initial.number_of_edges() + new_edges
-        indices = np.empty(edges, np.int32)
-        indptr[: given + 1], indices[: edges - new_edges] = initial.indptr, initial.indices
-        graph = community, indptr, indices
-
-        pools = make_pools(sizes, _urn_room(model, sizes, edges), int(spare_per_edge * (edges + count)), model.q)
-        if given and not replay.over(0, given, *graph, pools, work=(edges - new_edges + given) / 3):
-            continue
-        in_play = edges * min(1, count / max((1 - model.q) * N, 1))
-        mixing = model.mu is not None, model.leaving_share, np.full(count, np.nan)
-        rules = Rules(model.each("rho"), *mixing, simple, in_play > PREFETCH_FROM)
-        state = (make_size_table(count), make_plan(pools.size[:count].copy(), longest), make_cited(longest, 2 * count))
-        ageing = flag(model.q < 1)
-        if grow.over(given, N, branch(key, 1), rules, *graph, pools, *state, ageing, work=new_edges + N + count):
-            return indptr, indices[: indptr[-1]]
+    given = len(initial)
+    # Should the urns or a list outgrow their likely room, start again with as much as any graph can use.
+    # The graph does not depend on the layout.
+    for generous in (False, True):
+        indptr, rules, routes, new_edges = _prepare(model, community, sizes, key, initial, simple, generous)
+        indices = np.empty(initial.number_of_edges() + new_edges, np.int32)
+        indptr[: given + 1], indices[: initial.number_of_edges()] = initial.indptr, initial.indices
+        budgets = rules.budgets.copy()
+        if _run(model, sizes, given, branch(key, 1), rules, routes, (community, indptr, indices), generous):
+            indices = indices[: indptr[-1]]
+            if not model.exact_mixing:
+                return indptr, indices
+            return restore_mixing(model.leaving_share, budgets - rules.budgets, community, given, indptr, indices)
     raise RuntimeError("the urns outgrew the room that any graph can use; please report this, with the model and seed")
 
 
@@ -56,6 +50,50 @@ def wanted_lengths(model: Parameters, community: Array, key: int, given: int = 0
     arrays = model.length_laws, community, lengths[1:]
     draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) * (1 + steps / 10) / 4)
     return lengths
+
+
+def _prepare(
+    model: Parameters, community: Array, sizes: Array, key: int, initial: CitationGraph, simple: bool, generous: bool
+) -> tuple[Array, Rules, Routes | None, int]:
+    """What each node wants, after a leading 0; the rules; the quotas of `flows`; and a bound on the new edges."""
+    N, given, rho = len(community), len(initial), model.each("rho")
+    if not model.exact_mixing:
+        wanted = wanted_lengths(model, community, key, given)
+        edges, longest = _most_edges(wanted[1:], given, simple)
+        return wanted, Rules(rho, False, np.empty((0, 4), np.int64), simple, longest), None, edges
+
+    given_sizes = np.bincount(initial.community, minlength=len(sizes))
+    if model.out_variance is None:
+        wanted, weight, usual = np.ones(N + 1, np.int64), sizes - given_sizes, model.each("m").max()
+    else:
+        wanted = wanted_lengths(model, community, key, given)
+        weight, usual = np.bincount(community, wanted[1:], len(sizes)), wanted.max()
+    budgets = make_budgets(model, sizes, given_sizes, weight, simple, branch(key, 2))
+    routes = None if model.flows is None else make_routes(model.flows, budgets, branch(key, 3))
+    references = budgets[:, STAYING] + budgets[:, LEAVING]
+    longest = int(min(references.max(), N if simple else np.inf, np.inf if generous else max(3 * usual, SHORT_LIST)))
+    return wanted, Rules(rho, True, budgets, simple, longest), routes, int(references.sum())
+
+
+def _run(
+    model: Parameters,
+    sizes: Array,
+    given: int,
+    key: int,
+    rules: Rules,
+    routes: Routes | None,
+    graph: tuple[Array, Array, Array],
+    generous: bool,
+) -> bool:
+    community, indptr, indices = graph
+    N, count, edges, given_edges, q = len(community), len(sizes), len(indices), int(indptr[given]), model.each("q")
+    pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)), q)
+    if given and not replay.over(0, given, *graph, pools, work=(given_edges + given) / 3):
+        return False
+    in_play = edges * min(1, count / max((1 - q.max()) * N, 1))
+    plan = make_plan(pools.size[:count].copy(), rules.longest, bool(in_play > PREFETCH_FROM))
+    state = pools, make_size_table(count), plan, make_cited(rules.longest, 2 * count), flag(model.ages)
+    return grow.over(given, N, key, rules, routes, *graph, *state, work=edges - given_edges + N + count)
 
 
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:

@@ -11,8 +11,9 @@ from ...basics.parameters import Array
 from ...basics.primitives import helper, unsigned
 from ...basics.stream import branch, uniform
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
-from ...sampling.rounding import round_with_carry
+from .budgets import share_of, spend
 from .pools import Pools, prefetch_draw
+from .routes import Routes, take_routes
 
 BATCH = 128  # references, or nodes
 
@@ -20,13 +21,13 @@ BATCH = 128  # references, or nodes
 class Rules(NamedTuple):
     rho: Array
     exact_mixing: bool  # or else the paper's, where accidental references go anywhere
-    mu: Array
-    carry: Array  # of each community's leaving references
+    budgets: Array
     simple: bool
-    prefetching: bool
+    longest: int  # the longest list that there is room for
 
 
 class Plan(NamedTuple):
+    prefetching: bool
     arrived: Array  # each community's members, up to the last node planned
     # For each node: where its list starts, and where in it the later references do.
     start: Array
@@ -38,8 +39,9 @@ class Plan(NamedTuple):
     target: Array
 
 
-def make_plan(arrived: Array, longest_list: int) -> Plan:
-    return Plan(arrived, *np.zeros((3, BATCH + 1), np.int64), *np.empty((3, BATCH + 2 * longest_list), np.int64))
+def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:
+    nodes, references = np.zeros((3, BATCH + 1), np.int64), np.empty((3, BATCH + 2 * longest_list), np.int64)
+    return Plan(prefetching, arrived, *nodes, *references)
 
 
 @helper
@@ -49,31 +51,55 @@ def plan_batch(
     stop: int,
     key: int,
     rules: Rules,
+    routes: Routes | None,
     community: Array,
     wanted: Array,
     pools: Pools,
     size_table: SizeTable,
     by_age: bool,
 ) -> int:
-    """Plan nodes from `start` on, and return the first that is not planned."""
+    """Plan nodes from `start` on, and return the first that is not planned; -1 if a list is too long."""
     if start >= size_table.state[HORIZON]:
         advance(size_table, community, start)
     node, planned = start, 0
     while node < min(stop, start + BATCH, size_table.state[HORIZON]) and planned < BATCH:
         own, node_key = community[node], branch(key, node)
-        members = plan.arrived[own]
-        length, accidental, across = _split(rules, own, wanted[node], members, node - members, node_key)
-        across *= pools.k > 1
+        members, u = plan.arrived[own], uniform(node_key, -2)
+        others = node - members
+        if rules.exact_mixing:
+            share = share_of(rules.budgets, own, wanted[node], members, rules.simple, u)
+            staying, across = (
+                fitting(share.staying, members, rules.simple),
+                fitting(share.leaving, others, rules.simple),
+            )
+            if staying + across > rules.longest:
+                return -1
+            if routes is not None:
+                order = branch(node_key, -3)
+                across = take_routes(
+                    routes, own, share, across, plan.arrived, rules.simple, plan.cited_community, planned, order
+                )
+            length, accidental = staying + across, spend(rules.budgets, own, share, staying, across, rules.rho[own])
+            if rules.simple and across == others:  # all outsiders get cited, so skip the costlier weighted draws
+                accidental = max(accidental, others)
+        else:
+            accidental, preferential = split_as_in_paper(rules, own, wanted[node], members, node, u)
+            length, across = accidental + preferential, accidental * (pools.k > 1)
         row = node - start
         plan.preferential[row], plan.internal[row] = planned + accidental, planned + across
         plan.start[row + 1] = planned + length
         avoid = own if rules.exact_mixing else pools.k
         for reference in range(length):
             draw = branch(node_key, reference)
-            cited_community = try_community(size_table, plan.arrived, avoid, draw) if reference < across else own
+            if reference >= across:
+                cited_community = own
+            elif routes is None:
+                cited_community = try_community(size_table, plan.arrived, avoid, draw)
+            else:
+                cited_community = plan.cited_community[unsigned(planned)]
             plan.cited_community[unsigned(planned)], plan.key[unsigned(planned)] = cited_community, draw
             planned += 1
-            if rules.prefetching and cited_community >= 0:
+            if plan.prefetching and cited_community >= 0:
                 prefetch_draw(pools, cited_community + pools.k * (reference >= accidental), by_age, draw)
         plan.arrived[own] = members + 1
         node += 1
@@ -81,36 +107,14 @@ def plan_batch(
 
 
 @helper
-def _split(rules: Rules, own: int, wanted: int, members: int, others: int, key: int) -> tuple[int, int, int]:
-    """The list's length, and how many of its references are accidental, and choose a community."""
-    u = uniform(key, -2)
-    if not rules.exact_mixing:
-        accidental = _round((1 - rules.rho[own]) * wanted, u)
-        preferential = wanted - accidental
-        if rules.simple or members + others == 0:
-            accidental = min(accidental, members + others)
-        if rules.simple or members == 0:
-            preferential = min(preferential, members)
-        return accidental + preferential, accidental, accidental
-
-    # Too few targets on either side shorten the whole list, which keeps the mixing.
-    mu, length = rules.mu[own], wanted
-    if (rules.simple or members == 0) and (1 - mu) * length > members:
-        length = int(members / (1 - mu) + 1e-9)
-    if (rules.simple or others == 0) and mu * length > others:
-        length = int(others / mu + 1e-9)
-    leaving = round_with_carry(mu * length, rules.carry, own, key)
-    # Round the accidental share in step with the leaving one, so that accidental references leave first.
-    fraction = mu * length - int(mu * length)
-    u = 1 - fraction * (1 - u) if leaving > mu * length else (1 - fraction) * u
-    accidental = _round((1 - rules.rho[own]) * length, u)
-    if rules.simple and leaving >= others:  # all outsiders get cited, so skip the costlier weighted draws
-        return length, max(accidental, others), others
-    return length, accidental, leaving
+def split_as_in_paper(rules: Rules, own: int, wanted: int, members: int, everyone: int, u: float) -> tuple[int, int]:
+    """The numbers of accidental and of preferential references."""
+    amount = (1 - rules.rho[own]) * wanted
+    accidental = int(amount) + (u > 1 - (amount - int(amount)))
+    return fitting(accidental, everyone, rules.simple), fitting(wanted - accidental, members, rules.simple)
 
 
 @helper
-def _round(amount: float, u: float) -> int:
-    """Round up if the uniform `u` is in the top part of [0, 1) that the fraction covers."""
-    whole = int(amount)
-    return whole + (u > 1 - (amount - whole))
+def fitting(references: int, targets: int, simple: bool) -> int:
+    """As many of the references as these targets can take."""
+    return min(references, targets) if simple or targets == 0 else references

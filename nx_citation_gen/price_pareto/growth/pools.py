@@ -28,13 +28,13 @@ class Pools(NamedTuple):
     ageing: Ageing
 
 
-def make_pools(sizes: Array, urn_room: Array, spare: int, q: float) -> Pools:
+def make_pools(sizes: Array, urn_room: Array, spare: int, q: Array) -> Pools:
     """Empty pools. Memory that is never written, such as most of the spare room, costs nothing."""
     room = np.concatenate([sizes + (sizes >> SPAN_BITS), urn_room.astype(np.int64)])
     ends = room.cumsum()
     entries = np.empty(ends[-1] + spare, np.int32)
     size, span = np.zeros((2, len(room)), np.int64)
-    ageing = make_ageing(q, np.concatenate([sizes, sizes]), len(entries))
+    ageing = make_ageing(np.concatenate([q, q]), np.concatenate([sizes, sizes]), len(entries))
     return Pools(len(sizes), entries, ends[-1:], ends - room, size, span, room, ageing)
 
 
@@ -81,8 +81,8 @@ def _move_to_spare_room(pools: Pools, pool: int, by_age: bool) -> bool:
 def admit(pools: Pools, community: int, node: int, by_age: bool) -> None:
     """A node arrives, and all that its community held before ages by one step."""
     if by_age:
-        pools.ageing.next_weight[community] /= pools.ageing.q
-        pools.ageing.next_weight[pools.k + community] /= pools.ageing.q
+        pools.ageing.next_weight[community] /= pools.ageing.q[community]
+        pools.ageing.next_weight[pools.k + community] /= pools.ageing.q[community]
     append(pools, community, node, by_age)
 
 

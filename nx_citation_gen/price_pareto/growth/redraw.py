@@ -71,7 +71,7 @@ def redraw_across(
     A uniform reference draws its community again with each repeat, which makes it uniform over the nodes
     not yet cited. A weighted one does so only once it has cited the whole community.
     """
-    by_age = pools.ageing.q < 1
+    by_age = pools.ageing.active
     is_uniform = offset == 0 and not by_age
     for attempt in range(citer + 1):
         draw = branch(key, attempt)

@@ -14,7 +14,9 @@ from ..parameters import Parameters
 class MeanField(Prediction):
     def __init__(self, model: Parameters, scenario: Scenario) -> None:
         super().__init__(scenario)
-        self.q, self.p, (self.a, self.b) = model.q, model.communities.shares, model.citation_rates
+        if model.flows is not None:
+            raise ParameterError("the paper does not cover flows; use method='finite'")
+        self.q, self.p, (self.a, self.b) = model.each("q"), model.communities.shares, model.citation_rates
 
     def by_arrival(self, community: int | None) -> Array:
         if community is not None or len(self.p) == 1:
@@ -44,12 +46,12 @@ class MeanField(Prediction):
         return paper.community_gini(t, float(paper.nu(a, b))) if t > 1 and a + b > 0 else 0.0
 
     def _sequence(self, community: int, t: int) -> Array:
-        return paper.decayed_mass(np.arange(1, t + 1), t, self.a[community], self.b[community], self.q)
+        return paper.decayed_mass(np.arange(1, t + 1), t, self.a[community], self.b[community], self.q[community])
 
     def _all_sequences(self) -> list[Array]:
         sizes = np.diff(np.rint(self.scenario.sizes.cumsum()).astype(int), prepend=0)
         return [self._sequence(community, t) for community, t in enumerate(sizes.tolist()) if t]
 
     def _require_no_decay(self, result: str) -> None:
-        if self.q < 1:
-            raise ParameterError(f"the paper has no {result} for q < 1 (got q = {self.q}); use method='finite'")
+        if self.q.min() < 1:
+            raise ParameterError(f"the paper has no {result} for q < 1 (got q = {self.q.min()}); use method='finite'")

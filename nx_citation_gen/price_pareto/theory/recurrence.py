@@ -22,7 +22,7 @@ CLASSES_AT_ONCE = 32
 
 def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
     present = model.communities.shares > 0
-    if model.q < 1 or len(scenario.initial) or not scenario.sizes[present].all() or scenario.sizes[~present].any():
+    if model.ages or len(scenario.initial) or not scenario.sizes[present].all() or scenario.sizes[~present].any():
         return None
     if scenario.membership is not None:  # the rates depend on the sizes, and these are known
         model = model.with_parameters(p=scenario.sizes)
@@ -129,10 +129,15 @@ def _sources(model: Parameters, communities: Array, multigraph: bool) -> list[Ci
     own = m * np.minimum(model.each("rho"), 1 - model.leaving_share)
     away = np.maximum(m * model.each("rho") - own, 0)
 
-    # Each other leaving reference in an outsider's list lands in the same community with chance p / (1 - its p).
-    others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
-    inflow = model.communities.inflow(away)
-    sources = [Citers(inflow, 1 + p * model.communities.inflow(away * others) / np.maximum(inflow, 1e-100))]
+    inflow = model.inflow(away)
+    if model.flows is None:  # each other leaving reference of a list joins one with chance p / (1 - the citer's p)
+        others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
+        at_once = 1 + p * model.inflow(away * others) / np.maximum(inflow, 1e-100)
+    else:  # each list takes an even share of every route
+        source, target, share = model.flows.routes
+        together = (p * away)[source] * share * np.maximum((away * (1 + spread))[source] * share, 1)
+        at_once = np.bincount(target, together, len(p)) / np.maximum(p * inflow, 1e-100)
+    sources = [Citers(inflow, at_once)]
     if model.out_variance is None:
         sources.append(Citers(own, own))
     else:
