@@ -1,21 +1,29 @@
 """Read a graph from any of the supported files."""
 
-import re
+import json
+import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 import numpy as np
+import pyarrow as pa
 
 from .basics.atomic import PathLike
+from .basics.parameters import Array, refuse
 from .core.generated import with_model
 from .errors import ParameterError
 from .files.archive import read_archive
-from .files.names import ending, labels_beside
+from .files.chosen_columns import labels_and_node_data, with_label_attribute
+from .files.contents import COMMUNITY, Choices, Contents
+from .files.formats import format_of
+from .files.names import labels_beside
+from .files.readers import TABLES, read_contents, with_labels_file
+from .files.source import naming
 from .graph.citation_graph import UNLABELLED, CitationGraph
-from .graph.intake import as_citation_graph, from_edges, simple_if_possible
-from .graph.labels import with_labels
+from .graph.intake import from_edges
+from .graph.labels import numbered_labels
 
 
 def read_graph(
@@ -25,23 +33,29 @@ def read_graph(
     *,
     columns: tuple[str | int, str | int] | None = None,
     label_column: str | int | None = None,
+    time_column: str | int | None = None,
     header: bool | None = None,
 ) -> CitationGraph:
-    """Read a citation graph and its communities. Tables need the ``files`` extra.
+    """Read a citation graph, its communities and its nodes' other columns.
 
     Parameters
     ----------
     edges : path
-        GraphML, GML, Pajek (``.net``), our ``.npz``, Parquet, or else a text table, which may be gzipped.
+        A table of edges or of reference lists (text or Parquet), GraphML, GEXF, GML, Pajek, Matrix Market, or our
+        ``.npz``. Text may be compressed.
     labels : path, optional
-        A table of node ids and communities. By default the one beside an edge table is read, if there is
-        one: ``name.labels.ending``, LINQS's ``name.content``, or LFR's ``community.dat``.
+        A table of nodes with their communities or times, or a Pajek ``.clu`` file. By default the one beside a table
+        of edges is read, if there is one: ``name.labels.ending``, LINQS's ``name.content``, or LFR's
+        ``community.dat``.
     reverse : bool, default False
-        The file lists the cited node first. LINQS's ``.cites`` files are read that way in any case.
+        The file lists the cited node first, as LINQS's ``.cites`` files are known to. Named columns win over it.
     columns : pair of names or positions, optional
         The citing and the cited column. By default they are found by name, or are the first two.
     label_column : name or position, optional
-        The label table's column of communities, or the node attribute in GraphML, GML and Pajek.
+        The column or node attribute of communities.
+    time_column : name or position, optional
+        The column or node attribute of years, months or dates, as numbers or ISO text. It becomes
+        ``node_data["time"]``.
     header : bool, optional
         Whether the tables have a header, for the rare one where that cannot be seen.
 
@@ -49,82 +63,113 @@ def read_graph(
     -------
     CitationGraph
         Ids stay as written; they become integers only if all are plainly that. Loops and repeated edges are
-        kept, and an undirected edge is held both ways.
+        kept, and an undirected edge is held both ways. Its ``notes`` say which labels file was picked up.
 
     Raises
     ------
     ParameterError
-        If a file is missing, damaged or ambiguous.
+        If a file is missing, damaged, ambiguous or of another format.
+
+    See Also
+    --------
+    CitationGraph.write
+
+    Examples
+    --------
+    >>> ncg.PricePareto(3, 1, 0.5).sample(10, seed=1).write("small.csv")
+    >>> ncg.read_graph("small.csv").notes
+    ('Labels read from small.labels.csv.',)
     """
-    path = _existing(edges)
-    labels = labels or labels_found_for(path)
-    if not labels and not path.stat().st_size:  # with labels, it is a graph without edges
-        raise ParameterError(f"cannot read {path}: it is empty")
-    if ending(path) == ".npz" or ending(path) in GRAPH_READERS:
-        g = (
-            read_archive(path)
-            if ending(path) == ".npz"
-            else _read_with_networkx(path, None if labels else label_column)
-        )
-        if labels is not None:
-            g = _with_label_table(g, _existing(labels), label_column, header)
-        return _reversed(g) if reverse else g
-
-    from .files.edge_lists import assemble, read_edges, read_labels
-
-    if labels is None and label_column is not None:
-        raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
-    labelled = None if labels is None else read_labels(_existing(labels), label_column, header)
-    return assemble(*read_edges(path, reverse, columns, header), labelled)
+    choices = _checked(edges, labels, Choices(reverse, columns, label_column, time_column, header))
+    path, stored = Path(edges), None
+    with naming(path):
+        kind = format_of(path)
+        beside = None if labels else labels_found_for(path)
+        labels = labels or beside
+        if not labels and not path.stat().st_size:  # with labels, it is a graph without edges
+            raise ParameterError("it is empty")
+        if columns is not None and kind not in TABLES:
+            raise ParameterError(f"it is no table ({kind}), so columns does not apply")
+        if kind == "npz":
+            fields, attributes = read_archive(path)
+            stored = CitationGraph(**fields)
+            if not (labels or reverse) and label_column is None and time_column is None:
+                return with_model(stored, attributes)
+            contents = _contents_of(stored, attributes).turned() if reverse else _contents_of(stored, attributes)
+        else:
+            contents = read_contents(path, kind, choices)
+    own = contents.columns.get(COMMUNITY)
+    if labels:
+        with naming(path := Path(labels)):
+            bare = replace(contents, columns={name: c for name, c in contents.columns.items() if name != COMMUNITY})
+            contents = with_labels_file(bare, path, format_of(path), choices, kind in TABLES)
+        if COMMUNITY in contents.columns:
+            contents = replace(contents, attributes={})
+        elif own is not None and kind not in TABLES:  # the file only adds columns
+            contents = replace(contents, columns={**contents.columns, COMMUNITY: own})
+        if beside:
+            contents = contents.noting(f"{'Labels' if COMMUNITY in contents.columns else 'Nodes'} read from {beside}.")
+    with naming(path):
+        if not labels and kind not in TABLES:
+            contents = with_label_attribute(contents, label_column)
+        elif label_column is not None and COMMUNITY not in contents.columns:
+            raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
+        return with_model(_graph(contents, kind, time_column, stored), contents.attributes)
 
 
 def labels_found_for(edges: PathLike) -> Path | None:
-    is_table = ending(edges) != ".npz" and ending(edges) not in GRAPH_READERS
-    return labels_beside(edges) if is_table and labels_beside(edges).is_file() else None
+    return labels_beside(edges) if format_of(Path(edges)) in TABLES and labels_beside(edges).is_file() else None
 
 
-def _read_gml(path: str) -> nx.Graph:
-    G = nx.read_gml(path, label="id")  # the labels may be missing or repeated
-    names = nx.get_node_attributes(G, "label")
-    return nx.relabel_nodes(G, names) if len(set(names.values())) == len(G) else G
+def _checked(edges: Any, labels: Any, choices: Choices) -> Choices:
+    for name, path in [("edges", edges), ("labels", "" if labels is None else labels)]:
+        if not isinstance(path, str | os.PathLike):
+            refuse(name, "the path of a file", path)
+    pair = choices.columns
+    if pair is not None and not (isinstance(pair, list | tuple) and len(pair) == 2 and all(map(_is_column, pair))):
+        refuse("columns", "two names or positions: the citing and the cited column", pair)
+    for name in ("label_column", "time_column"):
+        if (column := getattr(choices, name)) is not None and not _is_column(column):
+            refuse(name, "a name or a position", column)
+    if choices.header not in (None, True, False) or (choices.header == 0 and choices.header is not False):
+        refuse("header", "True, False or None", choices.header)  # to pandas, 0 means that there is one
+    return choices
 
 
-GRAPH_READERS = {".graphml": nx.read_graphml, ".gml": _read_gml, ".net": nx.read_pajek, ".pajek": nx.read_pajek}
+def _is_column(column: Any) -> bool:
+    return isinstance(column, str | int | np.integer) and not isinstance(column, bool)
 
 
-def _read_with_networkx(path: Path, attribute: Any) -> CitationGraph:
-    try:
-        G = GRAPH_READERS[ending(path)](str(path))
-    except Exception as error:  # each parser has errors of its own
-        raise ParameterError(f"cannot read {path}: {error}") from None
-    g = as_citation_graph(G, attribute or "community", directed=False)
-    if attribute and (g.community == UNLABELLED).all():
-        present = sorted({name for _, data in G.nodes(data=True) for name in data})
-        raise ParameterError(f"cannot read {path}: its nodes have no attribute {attribute!r}, only {present}")
-    if g.ids is not None and all(re.fullmatch(r"0|-?[1-9][0-9]*", str(name)) for name in G):
-        numbers = [int(name) for name in G]
-        g = replace(g, ids=None if numbers == list(range(len(g))) else np.fromiter(numbers, object))
-    g = simple_if_possible(g)
-    return with_model(g, G.graph) if G.is_directed() else g
+def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:
+    columns = {COMMUNITY: np.fromiter(g.node_labels(), object), **g.node_data}
+    about = attributes | {"communities": json.dumps(g.labels)}
+    return Contents(pa.array(map(str, g.node_names()), pa.string()), g.sources(), g.indices, columns, about)
 
 
-def _with_label_table(g: CitationGraph, path: Path, column: Any, header: bool | None) -> CitationGraph:
-    from .files.edge_lists import read_labels
+def _graph(contents: Contents, kind: str, time_column: Any, stored: CitationGraph | None) -> CitationGraph:
+    ids: Array | None = contents.ids.to_numpy(zero_copy_only=False) if stored is None else stored.ids
+    if ids is not None and (not len(ids) or (ids.dtype != object and (ids == np.arange(len(ids))).all())):
+        ids = None
+    labels, node_data = labels_and_node_data(contents, time_column)
+    names: tuple[Any, ...] | None
+    community, names = np.full(len(contents.ids), UNLABELLED, np.int32), ()
+    if labels is not None and kind in TABLES and ids is None and _are_our_numbers(labels):
+        community, names = labels, None
+    elif labels is not None:
+        community, names = numbered_labels(labels, _stored_names(contents))
+    fields = {"community": community, "labels": names, "node_data": node_data, "notes": contents.notes}
+    return from_edges(len(contents.ids), contents.sources, contents.targets, ids, **fields)
 
-    table, ids, labels = read_labels(path, column, header)
-    by_id = dict(zip(map(str, ids.to_pylist()), labels.to_pylist(), strict=True))
-    g = with_labels(g, [by_id.get(str(name)) for name in g.node_names()])
-    if (g.community == UNLABELLED).all():
-        table.fail("none of its ids is a node of the graph")
-    return g
+
+def _are_our_numbers(labels: Array) -> bool:
+    """A generated graph keeps the numbers of its communities, even if one of them is empty."""
+    return labels.dtype.kind == "i" and bool(((labels >= 0) & (labels < len(labels))).all())
 
 
-def _reversed(g: CitationGraph) -> CitationGraph:
-    turned = from_edges(len(g), g.indices, g.sources())
-    return replace(g, indptr=turned.indptr, indices=turned.indices, initial_nodes=0)
-
-
-def _existing(path: PathLike) -> Path:
-    if not Path(path).is_file():
-        raise ParameterError(f"cannot read {path}: there is no such file")
-    return Path(path).absolute()
+def _stored_names(contents: Contents) -> list[Any] | None:
+    """The communities in the order in which they were written, with the empty ones."""
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
+        names = json.loads(contents.attributes["communities"])
+        if isinstance(names, list) and len(set(names)) == len(names):
+            return names
+    return None

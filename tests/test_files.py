@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nx_citation_gen as ncg
-from nx_citation_gen.files import writing
+from nx_citation_gen.files import writable, writing
 from nx_citation_gen.graph.intake import as_citation_graph
 
 FORMATS = ["g.tsv", "g.csv", "G.CSV.GZ", "g.tsv.gz", "g[1]'.parquet", "g.graphml", "g.npz"]
@@ -41,7 +41,7 @@ def read(tmp_path):
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("N", [0, 1, 200])
 def test_generated_graphs_come_back_whole(tmp_path, monkeypatch, g, name, N):
-    monkeypatch.setattr(writing, "CHUNK", 7)
+    monkeypatch.setattr(writable, "CHUNK", 7)
     g = g.model.sample(N, 1, multigraph=name != "g.graphml")
     g.write(tmp_path / name)
     back = ncg.read_graph(tmp_path / name)
@@ -119,6 +119,7 @@ def test_bad_destinations(tmp_path, g, name, cause):
     "text",
     [
         "1\t2\n1\t3\n3\t2",
+        "1,2\r\n1,3\n3,2\r",
         "\ufeffSOURCE;Target\r\n1;2\r\n\r\n1;3\r\n3;2\r\n",
         "My citations\n\nciting,cited\n1,2\n1,3\n3,2\n",
         "My citations,\n,\npaper,reference\n1,2\n,\n1,3\n3,2\n",
@@ -137,7 +138,7 @@ def test_edge_tables_as_people_save_them(read, text):
 
 
 def test_ids_stay_as_written(read):
-    g = read('citing,cited\n007,7\n"Smith, 2001",10.1000/a#b\nNA,1.0\n')
+    g = read('citing,cited\n007,7\n"Smith, 2001",10.1000/a#b\n"NA",1.0\n')
     assert contents(g)[2] == [("007", "7"), ("Smith, 2001", "10.1000/a#b"), ("NA", "1.0")]
     assert contents(read("smith\t2\n1\t2\n"))[2] == [("smith", "2"), ("1", "2")]
     assert contents(read("-5\t90000000000\n"))[2] == [(-5, 90_000_000_000)]
@@ -180,11 +181,10 @@ def test_undirected_tables_are_held_both_ways(read, text):
     [
         ([""], "empty"),
         (["", None, "g.net"], "empty"),
-        (["1,2\n3,\n"], "data row 2 lacks an id"),
-        (["1 2\n3\n4 5\n"], "data row 2 lacks an id"),
-        (["1,2\nSmith, 2001,4\n5,6\n"], "data row 2 has more than 2 columns"),
+        (["1,2\n3,\n"], "line 2 lacks an id"),
+        (["1 2\n3\n4 5\n"], "line 2 lacks an id"),
+        (["1,2\nSmith, 2001,4\n5,6\n"], "line 2 has more than 2 columns"),
         (["1,2.0\n2,3.0\n"], "2 and 2.0"),
-        (["1,2\r\n3,4\n5,6\r\n"], "line ending"),
         (["1\n2\n"], "lacks an id"),
         (["a,b,c\n1,2,3\n"], "unclear which"),
         (["1,2\n", "id,x,y\n1,a,b\n"], "unclear which"),

@@ -8,7 +8,6 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.atomic import replacing
 from .options import chosen_model, model_options
 
 
@@ -40,14 +39,16 @@ def generate(
       nx-citation-gen generate vigor-dormancy -N 27770 -m 13 --m0 631 --alpha 13 --seed 1 | head
       nx-citation-gen generate model.json -N 1e6 -o replica.tsv.gz
     """
-    from ..files import writing
+    from ..files import table_writing, writing
 
     chosen = chosen_model(model, options)
     if output != "-":
         writing.check_destination(output, labels)
-    else:
-        writing.check_tables(*filter(None, [labels]))
+    elif labels:
+        writing.check_table(labels)
     initial = None if initial_graph is None else ncg.read_graph(initial_graph)
+    for note in () if initial is None else initial.notes:
+        click.echo(note, err=True)
     used = secrets.randbits(32) if seed is None else seed
     g = chosen.sample(N, used, initial_graph=initial, multigraph=multigraph)
     if seed is None:
@@ -56,6 +57,5 @@ def generate(
         writing.write_graph(g, output, labels, progress=True)
         return
     if labels:
-        with replacing(labels) as (draft,):
-            writing.write_table_file(writing.write_labels, g, draft)
-    writing.write_edges(g, sys.stdout.buffer, ".tsv", progress=not sys.stdout.isatty())
+        writing.write_labels_alone(g, labels)
+    table_writing.write_edges(g, sys.stdout.buffer, ".tsv", progress=not sys.stdout.isatty())

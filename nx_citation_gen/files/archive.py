@@ -1,60 +1,72 @@
 """The `.npz` format: a graph's arrays as they are, and everything else as JSON."""
 
 import json
-from collections.abc import Iterable
+import zlib
 from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
+from tokenize import TokenError
+from typing import Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from ..core.model import Model
+from ..basics.columns import storable, values_of
 from ..errors import ParameterError
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from .source import check_size
+from .values import dates_if_all
+from .writable import Writable
 
-FORMAT = 1
+FORMAT = 2  # format 1 had no node_data, and kept the model and initial_nodes beside the other keys
+ARRAYS = ("indptr", "indices", "community")
+DAMAGE = (KeyError, TypeError, ValueError, AttributeError, EOFError, RuntimeError, BadZipFile, TokenError, zlib.error)
 
 
-def write_archive(g: CitationGraph, path: Path) -> None:
+def write_archive(g: Writable, file: BinaryIO) -> None:
+    arrays = {name: getattr(g, name) for name in ARRAYS}
+    columns: dict[str, Any] = {}  # the name of its array, or its values if only pickle could store that
+    for name, column in g.node_data.items():
+        if column.dtype.kind in "biufmMU":
+            columns[name] = f"node_data_{len(columns)}"
+            arrays[columns[name]] = column
+        else:
+            columns[name] = [None if value is None else storable(value) for value in values_of(column)]
     about = {
         "format": FORMAT,
-        "ids": None if g.ids is None else storable(g.ids.tolist()),
-        "labels": None if g.labels is None else storable(g.labels),
-        "model": g.model and g.model.to_json(),
+        "ids": None if g.ids is None else list(map(storable, g.ids.tolist())),
+        "labels": None if g.labels is None else list(map(storable, g.labels)),
+        "node_data": columns,
         "multigraph": bool(g.multigraph),
-        "initial_nodes": g.initial_nodes,
+        "attributes": g.attributes(),
     }
-    with path.open("wb") as file:
-        text = np.frombuffer(json.dumps(about).encode(), np.uint8)
-        np.savez(file, indptr=g.indptr, indices=g.indices, community=g.community, about=text)
+    np.savez(file, **arrays, about=np.frombuffer(json.dumps(about).encode(), np.uint8))
 
 
-def read_archive(path: Path) -> CitationGraph:
+def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A `CitationGraph`'s fields, and its attributes."""
     try:
+        with ZipFile(path) as archive:
+            check_size(sum(member.file_size for member in archive.infolist()), path.stat().st_size, per_byte=2)
         with path.open("rb") as file, np.load(file) as stored:
             about = json.loads(stored["about"].tobytes())
-            if about["format"] != FORMAT:
+            if about["format"] not in (1, FORMAT):
                 raise ValueError(f"its format {about['format']} needs a newer nx-citation-gen")
-            g = CitationGraph(
-                stored["indptr"].astype(np.int64, copy=False),
-                stored["indices"].astype(np.int32, copy=False),
-                stored["community"].astype(np.int32, copy=False),
-                None if about["ids"] is None else np.fromiter(about["ids"], object),
-                None if about["labels"] is None else tuple(about["labels"]),
-                about["model"] and Model.from_json(about["model"]),
-                about["multigraph"],
-                about["initial_nodes"],
-            )
-        # Kernels trust these arrays.
-        rows_fit = len(g.indptr) == len(g) + 1 and g.indptr[0] == 0 and g.indptr[-1] == len(g.indices)
-        nodes_fit = g.indices.min(initial=0) >= 0 and g.indices.max(initial=-1) < len(g)
-        if not (rows_fit and nodes_fit and (g.out_degree() >= 0).all() and (g.community >= UNLABELLED).all()):
-            raise ValueError("its arrays contradict each other")
-    except (KeyError, TypeError, ValueError, EOFError, BadZipFile) as error:
-        raise ParameterError(f"cannot read {path} as a graph that CitationGraph.write made: {error}") from None
-    return g
+            columns = about.get("node_data", {}).items()
+            attributes = about.get("attributes", {name: about.get(name) for name in ("model", "initial_nodes")})
+            fields = {name: _frozen(stored[name]) for name in ARRAYS} | {
+                "ids": None if about["ids"] is None else np.fromiter(about["ids"], object),
+                "labels": None if about["labels"] is None else tuple(about["labels"]),
+                "node_data": {name: stored[kept] if isinstance(kept, str) else _listed(kept) for name, kept in columns},
+                "multigraph": bool(about["multigraph"]),
+                "initial_nodes": attributes.get("initial_nodes", 0),
+            }
+    except DAMAGE as error:
+        raise ParameterError(f"it is not a graph that CitationGraph.write made: {error}") from None
+    return fields, attributes
 
 
-def storable(names: Iterable[Any]) -> list[Any]:
-    """Numbers and text as they are; any other id or label, such as a tuple, as its text."""
-    return [name if isinstance(name, int | float | str) else str(name) for name in names]
+def _frozen(array: Any) -> Any:
+    array.flags.writeable = False  # which spares the graph a copy
+    return array
+
+
+def _listed(values: list[Any]) -> Any:
+    return dates_if_all(np.fromiter(values, object))

@@ -1,61 +1,173 @@
-"""Find the data among the first rows of a table: below comments, a title and a header."""
+"""Find the separator and the data among the first lines of a table, below comments, a title and a header."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from statistics import mode
 from typing import NamedTuple
 
+from ..errors import ParameterError
+from .cells import LONGEST_ROW, MISSING, QUOTED
+from .column_names import is_known, names_both_ends
+from .headers import DIGIT, NUMBER, digit_level, is_named, unlike_the_rest
+
+HEAD_ROWS = 100
+HEAD_LINES = 10_000
 MOST_TITLE_ROWS = 5
+ROW = re.compile(rf"(?:[#%].*|(?:(?<![^,;|\t \n]){QUOTED}(?=[,;|\t \n])|.)*+)\n".encode())
+# The last two open PubMed's files from LINQS.
+PLAIN_COMMENT = re.compile(r'"?[#%]+(?:[ \t]|$)|(?:UN)?DIRECTED\t\w+$|NO_FEATURES$')
 
 
-class Layout(NamedTuple):
-    skip: int  # the rows above the data
-    header: list[str] | None
-    width: int
+class Row(NamedTuple):
+    start: int
+    text: str
+    gap_below: bool
+    cells: list[str]  # without quotes, and without the empty ones at the end
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    start: int  # where the data begins
     comments: list[str]
+    sample: list[list[str]]  # the first rows of data, as split
+    header: list[str] | None = None
+    guess: tuple[int, str] | None = None  # a header known only by this column's matching this pattern below it
+    passed_over: tuple[str, ...] = ()  # rows above the data that no known name vouches for
 
 
-def find_layout(head: list[list[str]], known: Collection[str], header: bool | None) -> Layout:
-    """`head` has no empty cells at the ends of its rows. A row with two `known` names is the header."""
-    filled = [index for index, row in enumerate(head) if row]
-    rows = [index for index in filled if not is_comment(head[index])]
-    first = rows[0] if rows else len(head)
-    named = [index for index in filled if len({plain(cell) for cell in head[index]} & {*known}) >= 2]
-    named = [index for index in named if head[index][0] not in ("#", "%")]  # that cell would shift the names
-    if header is not False and named:
-        place: int | None = named[0]
-    elif header is not False and rows:
-        guess = _unknown_header([head[index] for index in rows])
-        place = rows[guess] if guess is not None else first if header else None
+def find_layout(data: bytes, ending: str, header: bool | None, given: Collection[str]) -> Layout:
+    """`given` are the names of columns that the user asked for."""
+    head = _head(data)
+    separator = _separator([row.text for row in head if row.text[0] not in "#%"] or [row.text for row in head], ending)
+    head = [row._replace(cells=_filled(split(row.text, separator))) for row in head]
+    head = [row for row in head if row.cells]
+    rows = _without_comments(head, separator, given)
+    comments = [row.text for row in head if not rows or row.start < rows[0].start]
+
+    def layout(above: int, names: list[str] | None = None) -> Layout:
+        sample = [split(row.text, separator) for row in rows[above:]]
+        if names and sample and rows[above - 1].text.startswith('"') and _has_row_names(names, sample):
+            names = ["", *names]
+        return Layout(separator, rows[above].start if sample else len(data), comments, sample, names)
+
+    if header is False:
+        return layout(0)
+    cells = [row.cells for row in rows]
+    for place, row in enumerate(rows):
+        if is_named(row.cells, cells[place + 1 :], given):
+            return layout(place + 1, row.cells)
+        if not _may_be_title(row, cells[place + 1 :]):
+            break
+    for comment in reversed(comments[-3:]):  # SNAP names its columns in the last comment
+        names = split(comment.lstrip("#% \t"), separator)
+        if rows and len(names) == mode(map(len, cells)) and is_known(names[0]) and is_named(names, cells, given):
+            return replace(layout(0), header=names)
+    for row in rows:
+        if names_both_ends(row.cells) and digit_level(cells[-1][0]) and not any(map(digit_level, row.cells)):
+            raise ParameterError(
+                f"the header {row.text[:60]!r} has data above it; if it is data too, give header=False"
+            )
+    titles = 0
+    while titles < min(MOST_TITLE_ROWS, len(rows) - 1) and _is_title(rows[titles], cells[titles + 1 :], separator):
+        titles += 1
+    guess = None if header or not rows else unlike_the_rest(cells[titles], cells[titles + 1 :])
+    found = layout(titles + 1, cells[titles]) if guess or (header and rows) else layout(titles)
+    return replace(found, guess=guess, passed_over=tuple(row.text for row in rows[: titles + bool(guess)]))
+
+
+def split(text: str, separator: str) -> list[str]:
+    if separator == " ":
+        cells = re.findall(rf"{QUOTED}(?![^ \t])|[^ \t]+", text)
     else:
-        place = None
-    comments = [" ".join(row) for row in head[:first]]
-    if place is not None and len(head[place]) > 1:
-        return Layout(place + 1, [plain(cell) for cell in head[place]], len(head[place]), comments)
-    skip = first if place is None else place + 1
-    widths = [len(head[index]) for index in rows if index >= skip]
-    return Layout(skip, None, max(2, mode(widths or [2])), comments)
+        cells = re.findall(rf"[{separator}] *+({QUOTED} *+(?![^{separator}])|[^{separator}]*)", separator + text)
+    return [re.sub('(?s)^"(.*)"$', r"\1", cell.strip(" ")).replace('""', '"') for cell in cells]
 
 
-def is_comment(row: list[str]) -> bool:
-    return row[0].startswith(("#", "%"))
+def has_numeric_ids(sample: list[list[str]]) -> bool:
+    return bool(sample) and all(re.fullmatch(NUMBER, row[0]) or row[0] in ("", *MISSING) for row in sample)
 
 
-def plain(name: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name).lower()
+def _head(data: bytes) -> list[Row]:
+    rows: list[Row] = []
+    start = uncommented = 0
+    for _ in range(HEAD_LINES):
+        if uncommented == HEAD_ROWS or not (found := ROW.match(data, start, LONGEST_ROW)):
+            break
+        if (text := found[0][:-1].decode().strip(" ")).strip(",;| \t"):
+            rows.append(Row(start, text, False, []))
+            uncommented += not PLAIN_COMMENT.match(text)
+        elif rows:
+            rows[-1] = rows[-1]._replace(gap_below=True)
+        start = found.end()
+    if not uncommented and start < len(data):
+        raise ParameterError(f"no row of a table ends in its first {HEAD_LINES:,} lines or {LONGEST_ROW >> 20} MiB")
+    return rows
 
 
-def _unknown_header(rows: list[list[str]]) -> int | None:
-    """The last of the first rows that is wordier than every id below it, and that nothing below repeats."""
-    for place in reversed(range(min(MOST_TITLE_ROWS + 1, len(rows) - 1))):
-        names, below = rows[place][:2], rows[place + 1 :]
-        wordier = max(map(_digit_level, names)) < min(_digit_level(row[0]) for row in below)
-        if wordier and not any(name in row[:2] for name in names for row in below):
-            return place
-    return None
+def _separator(lines: list[str], ending: str) -> str:
+    """The mark that splits the most lines alike. A space stands for any white space."""
+    data = lines[min(MOST_TITLE_ROWS, len(lines) // 2) :]
+    numbers = re.compile(rf"\s*{NUMBER}\s+{NUMBER}(?:\s+{NUMBER}(?:,\d+)?)*+\s*")
+    aligned = all("\t\t" in line for line in lines) or any(" " in line for line in lines)
+    if aligned and all(map(numbers.fullmatch, lines)):
+        return " "
+    scores = {}
+    for mark in "\t;,|":
+        if data and 2 * sum(len(split(line, mark)) > 1 for line in data) >= len(data):
+            widths = Counter(len(split(line, mark)) for line in lines)
+            scores[mark] = max(count for width, count in widths.items() if width > 1)
+    if "\t" in scores and ending != ".csv":
+        return "\t"
+    return max(scores, key=scores.__getitem__, default=" ")
 
 
-def _digit_level(cell: str) -> int:
-    """2 for a number, 1 for text with a digit, 0 for the rest."""
-    return 2 if re.fullmatch(r"-?[\d.]+", cell) else int(bool(re.search(r"\d", cell)))
+def _without_comments(head: list[Row], separator: str, given: Collection[str]) -> list[Row]:
+    """`#x` is an id, as a hashtag is, unless the ids are numbers or the line is no row like the others."""
+    others = [row.cells for row in head if row.text[0] not in "#%" and not PLAIN_COMMENT.match(row.text)]
+    numeric = has_numeric_ids(others[1:] or others)
+    width = mode(map(len, others or [row.cells for row in head] or [[]]))
+
+    def is_comment(row: Row) -> bool:
+        if row.text[0] not in "#%":
+            return bool(PLAIN_COMMENT.match(row.text))
+        if row.cells[0] in MISSING:
+            return False
+        if separator != " " and len(row.cells) == width and row.cells[0] == "#":  # a column of row numbers
+            return not is_named(row.cells, others, given)
+        if is_known(row.cells[0]) and is_named(row.cells, others, given):
+            return True
+        return bool(PLAIN_COMMENT.match(row.text)) or numeric or len(row.cells) != width
+
+    return [row for row in head if not is_comment(row)]
+
+
+def _may_be_title(row: Row, below: list[list[str]]) -> bool:
+    """Whether a header with known names can still follow this row."""
+    if not below or not any(re.search(r"[^\W\d]{3}|^[-=_*]{3}", cell) for cell in row.cells):
+        return False
+    wordier = min(map(digit_level, row.cells[:2])) == 0 < digit_level(below[-1][0])
+    return wordier or row.gap_below or len(row.cells) != len(below[-1])
+
+
+def _is_title(row: Row, below: list[list[str]], separator: str) -> bool:
+    """Words on their own, in a row of another width than the data."""
+    words = " ".join(row.cells).split()
+    prose = row.gap_below or " " in row.text or len(split(row.text, separator)) == 1
+    data = below[min(MOST_TITLE_ROWS, len(below) // 2) :]
+    apart = row.gap_below or all(re.search(DIGIT, cells[0]) for cells in data)
+    alone = len(row.cells) != mode(map(len, data)) and not (len(row.cells) > 1 and row.text.startswith('"'))
+    return prose and apart and alone and not any(map(digit_level, words[:2]))
+
+
+def _has_row_names(names: list[str], sample: list[list[str]]) -> bool:
+    """R's `write.table` leaves their column out of the header."""
+    return all(len(row) == len(names) + 1 and row[-1] for row in sample) and len({row[0] for row in sample}) == len(
+        sample
+    )
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return cells[: max((place + 1 for place, cell in enumerate(cells) if cell), default=0)]

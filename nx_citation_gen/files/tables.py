@@ -1,132 +1,155 @@
-"""Read two columns of a table as people publish them. DuckDB decodes and splits; this finds the data."""
+"""A table's header and columns, from text or from Parquet."""
 
-import glob
 import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NoReturn
+from collections.abc import Collection, Sequence
+from functools import reduce
+from statistics import mode
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..basics.text import FORMULA
-from ..errors import ParameterError, needs_extra
-from .layout import Layout, find_layout, is_comment, plain
-from .names import ending, is_compressed
+from ..errors import ParameterError
+from .cells import Rows
+from .column_names import plain
+from .headers import unclear_header
+from .layout import find_layout, has_numeric_ids
+from .source import as_arrow, check_size, line_at, with_plain_line_ends
 
-with needs_extra("files"):
-    import duckdb
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-HEAD_ROWS = 100  # comments, titles and the header lie within these
-# Short rows are padded, so that none is passed over unseen. DuckDB cannot do that in parallel.
-CSV_OPTIONS = """header = false, all_varchar = true, null_padding = true, parallel = false,
-    quote = '"', escape = '"', comment = '' """
+MOST_COLUMNS = 100_000
+ESCAPED = f"^'({FORMULA})"
+EDGE_ATTRIBUTES = r"[ \t,;]\{(?:'.*)?\}"  # what `nx.write_edgelist` ends each line with
 
 
 class Table:
-    """A file's data rows, and its header if it has one."""
+    """Empty rows are left out, and missing values are null."""
 
-    def __init__(self, path: Path, known: Collection[str], header: bool | None) -> None:
-        self.path, self.typed, self.by_spaces = path, ending(path) == ".parquet", False
-        self.connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-        self.connection.execute("SET enable_progress_bar = false")
-        name = "'" + glob.escape(str(path)).replace("'", "''") + "'"
-        with self._naming_the_file():
-            if self.typed:
-                self.rows = self.connection.sql(f"FROM read_parquet({name})")
-                layout = Layout(0, [plain(name) for name in self.rows.columns], len(self.rows.columns), [])
-            else:
-                packing = "gzip" if is_compressed(path) else "auto"  # older DuckDBs miss ".GZ"
-                self.rows = self.connection.sql(f"FROM read_csv({name}, compression = '{packing}', {CSV_OPTIONS})")
-                layout = find_layout(self._head(), known, header)
-        self.skip, self.header, self.width, self.comments = layout
+    header: list[str] | None
+    width: int
+    comments: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    sample: Sequence[list[str]] = ()  # the first rows of a text table
+    spaced = False  # white space separates the columns, so none can be empty
+
+    def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
+        """These columns as Arrow arrays. `short` is why rows with too few columns are refused, if they are."""
+        raise NotImplementedError
+
+    def where(self, row: int) -> str:
+        """The place in the file of a row of what `read` returned."""
+        return f"row {row + 1}"
+
+    def position(self, column: str | int) -> int | None:
+        """The position of a column given by name or position, if there is one."""
+        if not isinstance(column, str):
+            return column % self.width if -self.width <= column < self.width else None
+        header = self.header or []
+        found = [place for place, name in enumerate(header) if name == column]
+        return next(iter(found or [place for place, name in enumerate(header) if plain(name) == plain(column)]), None)
 
     def find(self, column: str | int) -> int:
-        """The position of a column given by name or position."""
-        if isinstance(column, int) and -self.width <= column < self.width:
-            return column % self.width
-        if isinstance(column, str) and plain(column) in (self.header or ()):
-            return (self.header or []).index(plain(column))
-        self.fail(f"it has no column {column!r}, only {self.header or f'{self.width} without names'}")
+        if (position := self.position(column)) is None:
+            present = self.header[:20] if self.header else f"{self.width} without names"
+            raise ParameterError(f"it has no column {column!r}, only {present}")
+        return position
 
-    def first_of(self, names: Sequence[str]) -> int | None:
-        header = self.header or []
-        return next((header.index(name) for name in names if name in header), None)
-
-    def read(self, positions: Sequence[int], required: int) -> list[Any]:
-        """These columns as Arrow arrays, without empty rows. The first `required` may have no gaps."""
-        # In a table with a header, a leading '#' is part of an id.
-        commented = not self.header or self.by_spaces
-        comment = f"coalesce(left({self._cell(0)}, 2) IN ('#', '%', '# ', '% '), false)" if commented else "false"
-        cells = [*map(self._cell, positions), comment, f"{self._cell(self.width)} IS NOT NULL"]
-        query = self.rows.project(", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells)))
-        with self._naming_the_file():
-            *columns, comments, too_long = pa.table(query).slice(self.skip).columns
-        dropped = pc.or_(comments, pc.and_(pc.is_null(columns[0]), pc.is_null(columns[1])))
-        faults = [(f"has more than {self.width} columns", too_long)]
-        faults += [("lacks an id, or has another separator", pc.is_null(column)) for column in columns[:required]]
-        for fault, rows in faults:
-            if (row := pc.index(pc.and_not(rows, dropped), True).as_py()) >= 0:
-                found = [column[row].as_py() for column in columns]
-                self.fail(f"data row {row + 1} {fault}: {found}")
-        columns = [column.filter(pc.invert(dropped)) for column in columns] if pc.any(dropped).as_py() else columns
-        return columns if self.typed else [_unescaped(column) for column in columns]
-
-    def fail(self, cause: str) -> NoReturn:
-        raise ParameterError(f"cannot read {self.path}: {cause}") from None
-
-    @contextmanager
-    def _naming_the_file(self) -> Iterator[None]:
-        try:
-            yield
-        except (duckdb.Error, pa.ArrowException, OSError) as error:
-            if "when sniffing" in str(error):
-                self.fail("it is not one UTF-8 table; look for unclosed quotes, or mixed kinds of line ending")
-            cause = re.split("Possible [a-z ]*(fix|solution)", str(error), flags=re.IGNORECASE)[0]
-            self.fail(" ".join(cause.split())[:300])
-
-    def _head(self) -> list[list[str]]:
-        """The first rows. If none but comments has a second cell, spaces separate the columns."""
-        head = [[(cell or "").strip() for cell in row] for row in self.rows.limit(HEAD_ROWS).fetchall()]
-        head = [row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)] for row in head]
-        self.by_spaces = all(len(row) < 2 or is_comment(row) for row in head)
-        if not self.by_spaces:
-            return head
-        self.rows = self.rows.project(f"string_split(replace({self._name(0)}, chr(9), ' '), ' ') AS parts")
-        self.rows = self.rows.project("list_filter(parts, lambda part: part != '') AS cells")
-        return [" ".join(row).split() for row in head]
-
-    def _cell(self, position: int) -> str:
-        if self.by_spaces:
-            return f"cells[{position + 1}]"
-        if position >= len(self.rows.columns):
-            return "CAST(NULL AS VARCHAR)"
-        if self.typed:
-            whole = self.rows.types[position].id.endswith(("int", "integer"))
-            return self._name(position) if whole else f"CAST({self._name(position)} AS VARCHAR)"
-        return f"nullif(trim({self._name(position)}), '')"
-
-    def _name(self, position: int) -> str:
-        return '"' + self.rows.columns[position].replace('"', '""') + '"'
+    def require(self, ids: Any) -> None:
+        if ids.null_count:
+            row = pc.index(pc.is_null(ids), True).as_py()
+            raise ParameterError(f"{self.where(row)} lacks an id; NA and the like are missing values unless quoted")
 
 
-def integers_if_all(columns: list[Any]) -> list[Any]:
-    """As integers if that loses nothing in any column, as it would for `007`; else as text."""
+class TextTable(Table):
+    def __init__(self, data: bytes, ending: str, header: bool | None, given: Collection[Any]) -> None:
+        data = with_plain_line_ends(data)
+        _check_utf8(data)
+        if re.match(rf"(?:#.*\n)*+[^{{\n]*{EDGE_ATTRIBUTES}\n".encode(), data[: 2**16]):
+            data = pc.replace_substring_regex(as_arrow(data), EDGE_ATTRIBUTES + "\n", "\n")[0].as_py()
+        layout = find_layout(data, ending, header, [plain(name) for name in given if isinstance(name, str)])
+        self.header, self.comments, self.sample, self.guess = (
+            layout.header,
+            layout.comments,
+            layout.sample,
+            layout.guess,
+        )
+        self.header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
+        self.notes = [f"The row {text[:60]!r} was taken as a title or header." for text in layout.passed_over]
+        self.spaced = layout.separator == " "
+        # A spreadsheet pads every row to one width.
+        self.padded_width = mode(map(len, self.sample or [["", ""]]))
+        filled = [place for row in self.sample if len(row) == self.padded_width for place, c in enumerate(row) if c]
+        self.width = max(2, len(self.header) if self.header else max(filled, default=0) + 1)
+        if max(self.width, self.padded_width) > MOST_COLUMNS:
+            raise ParameterError(f"it has more than {MOST_COLUMNS:,} columns")
+        first_line = data.count(b"\n", 0, layout.start) + 1
+        self.rows = Rows(data[layout.start :], layout.separator, first_line, has_numeric_ids(list(self.sample)))
+        self.kept: Any = None
+
+    def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
+        width = max(self.width, self.padded_width)
+        surplus = range(self.width, width)
+        wanted = sorted({*positions, *surplus, *range(min(width, 4))})
+        columns = dict(zip(wanted, self.rows.columns(width, wanted, short), strict=True))
+        empty = {place: pc.equal(pc.binary_length(cells), 0).fill_null(False) for place, cells in columns.items()}
+        blank = reduce(pc.and_, empty.values())
+        for place in surplus:
+            if (row := pc.index(empty[place], False).as_py()) >= 0:
+                raise ParameterError(f"{self.rows.where(row)} has more than {self.width} columns")
+        self.kept = pc.invert(blank) if pc.any(blank).as_py() else None
+        for place in {*positions, *((0, 1) if self.guess else ())}:
+            cells = pc.if_else(empty[place], None, columns[place]) if pc.any(empty[place]).as_py() else columns[place]
+            cells = cells if self.kept is None else cells.filter(self.kept)
+            if b"'" in self.rows.data and pc.any(pc.starts_with(cells, "'")).as_py():
+                cells = pc.replace_substring_regex(cells, ESCAPED, r"\1")
+            columns[place] = cells
+        if self.guess and self.header:  # the first rows only suggested it
+            unlike = pc.all(pc.match_substring_regex(columns[self.guess[0]], self.guess[1]), min_count=0).as_py()
+            if not unlike or any(pc.any(pc.is_in(columns[p], pa.array(self.header[:2]))).as_py() for p in (0, 1)):
+                raise unclear_header(self.header)
+        return [columns[place] for place in positions]
+
+    def where(self, row: int) -> str:
+        return self.rows.where(row if self.kept is None else int(np.flatnonzero(self.kept.to_numpy())[row]))
+
+
+class ParquetTable(Table):
+    def __init__(self, source: Any) -> None:
+        import pyarrow.parquet
+
+        self.file = pyarrow.parquet.ParquetFile(source, page_checksum_verification=True)
+        self.names = self.file.schema_arrow.names
+        self.header, self.width = self.names, len(self.names)
+
+    def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
+        about, names = self.file.metadata, list(dict.fromkeys(self.names[place] for place in positions))
+        groups = [about.row_group(group) for group in range(about.num_row_groups)]
+        chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+        wanted = [chunk for chunk in chunks if chunk.path_in_schema.startswith(tuple(names))]
+        check_size(sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in wanted), per_byte=4)
+        table = self.file.read(names)
+        table.validate(full=True)
+        if len(table) != about.num_rows:
+            raise ParameterError(f"it is damaged: it has {len(table):,} of its {about.num_rows:,} rows")
+        return [_decoded(table.column(table.schema.get_all_field_indices(self.names[p])[0])) for p in positions]
+
+
+def _decoded(column: Any) -> Any:
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if pa.types.is_floating(column.type):
+        return pc.if_else(pc.is_nan(column), None, column)
+    if str(column.type).endswith(("string", "binary", "_view")):
+        column = column.cast(pa.string())
+        return pc.if_else(pc.equal(column, ""), None, column)
+    return column
+
+
+def _check_utf8(data: bytes) -> None:
     try:
-        numbers = [column.cast(pa.int64()) for column in columns]
-        pairs = [(column, number) for column, number in zip(columns, numbers, strict=True) if _is_text(column)]
-        if all(pc.all(pc.equal(number.cast(column.type), column), min_count=0).as_py() for column, number in pairs):
-            return numbers
-    except pa.ArrowInvalid:
-        pass
-    return [column.cast(pa.large_string()) for column in columns]
-
-
-def _is_text(column: Any) -> bool:
-    return not pa.types.is_integer(column.type)
-
-
-def _unescaped(column: Any) -> Any:
-    if not pc.any(pc.starts_with(column, "'")).as_py():
-        return column
-    return pc.replace_substring_regex(column, f"^'({FORMULA})", r"\1")
+        data.isascii() or data.decode()
+    except UnicodeDecodeError as error:
+        raise ParameterError(f"{line_at(data, error.start)} is not UTF-8 text; save the file as UTF-8") from None
+    if b"\0" in data:
+        raise ParameterError(f"{line_at(data, data.index(0))} is damaged: it has a zero byte")

@@ -13,16 +13,22 @@ from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph
 from .counts import first_citations
 from .labels import checked, node_labels, nodes_of, numbered_for_model, with_labels
+from .tabular import edges_of_matrix, edges_of_table, is_edge_table, is_sparse_matrix
 
 
 def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = True) -> CitationGraph:
-    """Arrays for a NetworkX graph, an igraph graph or a `CitationGraph`.
+    """Arrays for a NetworkX or igraph graph, a `CitationGraph`, a pandas table of edges or a sparse matrix.
 
-    `community` is a node attribute, labels by node, a list of sets, or None for one community. Unless
-    `directed` is required, an undirected edge counts as a citation each way.
+    `community` is a node attribute, labels by node or in the nodes' order, a list of sets, or None for one
+    community. Unless `directed` is required, an undirected edge counts as a citation each way.
     """
     if directed and not is_directed(G):
         raise ParameterError("the graph must be directed, from the citing node to the cited one; got an undirected one")
+    if is_sparse_matrix(G):
+        G = from_edges(G.shape[0], *edges_of_matrix(G))
+    elif is_edge_table(G):
+        nodes, sources, targets = edges_of_table(G, community)
+        G = from_edges(len(nodes), sources, targets, _ids(nodes))
     if isinstance(G, CitationGraph) and isinstance(community, str) and community == "community":
         return G
     g = G if isinstance(G, CitationGraph) else _from_networkx(G) if isinstance(G, nx.Graph) else _from_igraph(G)
@@ -35,16 +41,20 @@ def as_initial_graph(G: Any, count: int, names: tuple[Any, ...] | None) -> Citat
 
 
 def is_directed(G: Any) -> bool:
-    return isinstance(G, CitationGraph) or checked(G).is_directed()
+    """A symmetric matrix is an undirected graph."""
+    if is_sparse_matrix(G):
+        square = G.shape == G.shape[::-1] and len(G.shape) == 2
+        return not (square and G.count_nonzero() > np.count_nonzero(G.diagonal()) and not (G != G.T).count_nonzero())
+    return isinstance(G, CitationGraph) or is_edge_table(G) or checked(G).is_directed()
 
 
-def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None) -> CitationGraph:
-    """An unlabelled graph. Each node's references keep their order."""
+def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None, **fields: Any) -> CitationGraph:
+    """A graph that is unlabelled unless `fields` say otherwise. Each node's references keep their order."""
     if (sources[1:] < sources[:-1]).any():
-        targets = targets[np.argsort(sources, kind="stable")]
+        targets = targets[_stable_order(sources)]
     indptr = np.concatenate([[0], np.bincount(sources, minlength=N).cumsum()])
-    g = CitationGraph(indptr=indptr, indices=targets, community=np.full(N, UNLABELLED), ids=ids, multigraph=True)
-    return simple_if_possible(g)
+    fields = {"community": np.full(N, UNLABELLED, np.int32)} | fields
+    return simple_if_possible(CitationGraph(indptr=indptr, indices=targets, ids=ids, multigraph=True, **fields))
 
 
 def simple_if_possible(g: CitationGraph) -> CitationGraph:
@@ -85,6 +95,16 @@ def _from_igraph(G: Any) -> CitationGraph:
         edges = np.concatenate([edges, edges[:, ::-1]])
     columns = {name: G.vs[name] for name in G.vs.attributes() if name not in ("name", "community")}
     return replace(from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G))), node_data=columns)
+
+
+def _stable_order(nodes: Array) -> Array:
+    """NumPy sorts values several times faster than it finds a stable order, so the places are packed into them."""
+    if len(nodes) >= 2**32:
+        return np.argsort(nodes, kind="stable")
+    packed = nodes.astype(np.int64) << 32
+    packed |= np.arange(len(nodes), dtype=np.int64)
+    packed.sort()
+    return np.bitwise_and(packed, np.int64(2**32 - 1), out=packed)
 
 
 def _ids(nodes: list[Any]) -> Array | None:

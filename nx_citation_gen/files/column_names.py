@@ -1,0 +1,102 @@
+"""What a column's name says that it holds."""
+
+import re
+from collections.abc import Sequence
+
+from ..errors import ParameterError
+
+# Words that only say what kind of id a column holds, as in `cited_doi` or `Citing Patent No`.
+_ID = "(?:id|paper|node|vertex|name|doi|pmid|patent|work|article|case|opinion|document|doc|publication|pub|openalex"
+_ID += "|arxiv|corpus|eid|key|index|idx|number|num|no)"
+_AROUND = _ID + "{0,3}"
+# From the plainest names to the weakest.
+CITING = ("citing", "citer|citedby|referencing", "source|src|from")
+CITED = ("cited", "citee|referenced|reference|ref", "target|tgt|trg|dst|dest|destination|to")
+NOT_AN_ID = re.compile("count|year|date|time|title|author|journal|total|type|by|cit(ing|ed).*cit(ing|ed)")
+LISTS = re.compile(
+    "(?:referenced|cited)(?:works|papers|articles|ids|dois|pmids)|(?:references|refs|outcitations)(?:ids|list)?"
+)
+NODE = ("id", "node", "nodeid", "paper", "paperid", "vertex")
+LABEL = (
+    "community",
+    "cluster",
+    "class",
+    "category",
+    "block",
+    "modularityclass",
+    "group",
+    "field",
+    "subject",
+    "communityid",
+    "clusterid",
+    "membership",
+    "partition",
+)
+TIME = re.compile("(?:pub|publication|published|decision|grant)?(?:year|month|date|time|timestamp)")
+CAPTION = ("label", "timeset", "title", "name", "doi", "url", "abstract", "")  # Gephi's "Label" is a caption
+NUMBERED = re.compile(rf"(?:{_ID}{{1,2}}|v|x|var|col|column)[12]")
+OTHER = ("weight", "type", "label", "title")
+
+
+def plain(name: str) -> str:
+    """A name without case, spaces or punctuation. That of a data frame's index is empty."""
+    return re.sub(r"^unnamed: \d+$|^__index_level_\d+__$|[\W_]", "", name.lower())
+
+
+def is_known(name: str) -> bool:
+    name = plain(name)
+    ends = f"{_AROUND}(?:{'|'.join(CITING + CITED)}){_AROUND}|{_ID}{{1,3}}"
+    return name in (*LABEL, *OTHER) or any(re.fullmatch(rule, name) for rule in (ends, LISTS, TIME, NUMBERED))
+
+
+def first_of(names: Sequence[str], header: Sequence[str]) -> int | None:
+    found = [plain(name) for name in header]
+    return next((found.index(name) for name in names if name in found), None)
+
+
+def node_column(header: Sequence[str]) -> int | None:
+    exact = first_of(NODE, header)
+    others = (place for place, name in enumerate(header) if re.fullmatch(f"{_ID}{{1,3}}", plain(name)))
+    return exact if exact is not None else next(others, None)
+
+
+def list_column(header: Sequence[str]) -> int | None:
+    return next((place for place, name in enumerate(header) if LISTS.fullmatch(plain(name))), None)
+
+
+def names_both_ends(header: Sequence[str]) -> bool:
+    return bool(_best(header, CITING) and _best(header, CITED))
+
+
+def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
+    """The citing and the cited column, and whether their names say so."""
+    filled = [place for place, name in enumerate(header) if plain(name) or place]  # without an index
+    citing, cited, lists, node = _best(header, CITING), _best(header, CITED), list_column(header), node_column(header)
+    if len(citing) == len(cited) == 1:
+        return citing[0], cited[0], True
+    if lists is not None and (len(filled) > 2 or node is not None) and (node is not None or len(citing) == 1):
+        return (citing[0] if node is None else node), lists, True
+    if len(filled) == 2:
+        first, second = filled
+        if plain(header[second]) in (*LABEL, "title") or TIME.fullmatch(plain(header[second])):
+            raise ParameterError(f"its columns {list(header)} are those of a table of nodes, not of edges")
+        if first in (*cited, lists) or second in citing:
+            return second, first, True
+        return first, second, bool(citing or cited or lists is not None)
+    numbered = [place for place in filled if NUMBERED.fullmatch(plain(header[place])) and len(header[place]) > 2]
+    if len(numbered) == 2 and not re.match("col|var", plain(header[numbered[0]])):
+        return numbered[0], numbered[1], False
+    if (u := first_of(["u"], header)) is not None and (v := first_of(["v"], header)) is not None:
+        return u, v, True
+    raise ParameterError(f"it is unclear which of {list(header[:12])} hold the edges; give columns=(citing, cited)")
+
+
+def _best(header: Sequence[str], words: Sequence[str]) -> list[int]:
+    """The columns whose names are the plainest for one end of an edge."""
+    names = [plain(name) for name in header]
+    rules = [rule for word in words for rule in (f"(?:{word})(?:id)?", f"{_AROUND}(?:{word}){_AROUND}")]
+    for rule in rules:
+        if found := [place for place, name in enumerate(names) if re.fullmatch(rule, name)]:
+            return found
+    inside = re.compile(f"(?<![a-z]){words[0]}|{words[0].title()}|{words[0].upper()}")
+    return [place for place, name in enumerate(header) if inside.search(name) and not NOT_AN_ID.search(names[place])]

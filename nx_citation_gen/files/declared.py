@@ -1,0 +1,60 @@
+"""What the graph formats share: nodes declared one by one with their attributes, and edges between their ids."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..basics.columns import column_of, is_missing
+from ..basics.parameters import Array
+from .contents import Contents, Nodes, both_ways, from_ids, with_nodes
+from .ids import integers_if_all
+from .source import check_size
+from .values import dates_if_all
+
+
+@dataclass
+class Declared:
+    ids: list[str] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)  # each node's attributes
+    defaults: dict[str, Any] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    undirected: list[bool] = field(default_factory=list)
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+    def contents(self) -> Contents:
+        contents = from_ids(pa.array(self.sources, pa.string()), pa.array(self.targets, pa.string()))
+        contents = both_ways(replace(contents, attributes=self.attributes), np.array(self.undirected, bool))
+        if not self.ids:
+            return contents
+        contents = with_nodes(contents, Nodes(pa.array(self.ids), columns_of(self.rows, self.defaults)), add=True)
+        if (undeclared := len(contents.ids) - len(set(self.ids))) > 0:
+            return contents.noting(f"{undeclared:,} of the nodes are not declared, but only named by edges.")
+        return contents
+
+
+def give(row: dict[str, Any], name: str, value: Any) -> None:
+    """Set a node's attribute. A second, different value makes it a tuple."""
+    if value == "" or is_missing(value) or isinstance(earlier := row.get(name), tuple):
+        return
+    row[name] = value if earlier in (None, value) else (earlier, value)
+
+
+def columns_of(rows: list[dict[str, Any]], defaults: Mapping[str, Any]) -> dict[str, Array]:
+    names = dict.fromkeys(chain(defaults, chain.from_iterable(rows)))
+    check_size(len(names) * len(rows), packed=len(rows) + sum(map(len, rows)), per_byte=16)
+    return {name: dates_if_all(column_of(row.get(name, defaults.get(name)) for row in rows)) for name in names}
+
+
+def named_by_captions(contents: Contents) -> Contents:
+    """Pajek and GML number their nodes. The captions become the ids, if they tell all the nodes apart."""
+    captions: Iterable[Any] = contents.columns.get("label", ())
+    texts = [str(caption) for caption in captions if not is_missing(caption)]
+    if not texts or len(set(texts)) < len(contents.ids):
+        return contents
+    columns = {name: values for name, values in contents.columns.items() if name != "label"}
+    return replace(contents, ids=integers_if_all([pa.array(texts)])[0], columns=columns)

@@ -1,0 +1,98 @@
+"""Read the edges of a table: one to a row, or a paper's whole list of references."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import ParameterError
+from .column_names import LISTS, edge_columns, first_of, plain
+from .contents import UNDIRECTED, Choices, Contents, both_ways, from_ids, with_nodes
+from .headers import digit_level
+from .ids import check_not_mangled
+from .node_tables import nodes_of_papers
+from .reference_lists import looks_like_lists, split_lists
+from .tables import Table, TextTable
+
+SETTLE = "give columns=(citing, cited) if each row is one edge"
+SAYS_UNDIRECTED = re.compile(r"%\s*sym\b|[#%\s]*undirected\b", re.IGNORECASE)  # KONECT and SNAP
+SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b", re.IGNORECASE)
+KONECT = re.compile(r"%\s*a?sym\b")
+MOST_UNNAMED_COLUMNS = 4  # two ids, a weight and a time
+
+
+def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
+    if any(map(SAYS_BIPARTITE.match, table.comments)):
+        raise ParameterError("it says that it is bipartite: its two columns number different things, not citing papers")
+    certain = choices.columns is not None or any(map(KONECT.match, table.comments))
+    if certain and isinstance(table, TextTable) and not table.header:  # the columns after the ids may be optional
+        table.width = max([table.width, *map(len, table.sample)])
+    if choices.columns is not None:
+        citing, cited, named = *map(table.find, choices.columns), True
+    elif table.header:
+        citing, cited, named = edge_columns(table.header)
+    else:
+        citing, cited, named = 0, 1, False
+        if not certain and table.width > 2:
+            _check_first_two_are_edges(table)
+    if citing == cited:
+        raise ParameterError("the citing and the cited column must differ")
+    kind = first_of(["type"], table.header or ())
+    short = None if certain or table.header else "lacks an id" if table.width == 2 else f"is too short; {SETTLE}"
+    sources, targets, *kinds = table.read([citing, cited, *([] if kind is None else [kind])], short)
+    table.require(sources)
+    _check_header_is_not_repeated(table, sources, citing)
+    name = plain(table.header[cited]) if table.header else ""
+    if lists := looks_like_lists(sources, targets, bool(LISTS.fullmatch(name)), choices.columns is not None):
+        contents, named = from_ids(*split_lists(sources, targets, table)), True
+        contents = with_nodes(contents, nodes_of_papers(table, citing, cited, choices), add=True)
+    else:
+        table.require(targets)
+        contents = from_ids(sources, targets)
+    check_not_mangled(contents.ids, "id")
+    contents = contents.noting(*table.notes)
+    if not named and (choices.reverse or ending == ".cites"):  # LINQS lists the cited first
+        contents = contents.turned()
+    elif choices.reverse:
+        contents = contents.noting("The columns are named, so reverse was not applied.")
+    if any(map(SAYS_UNDIRECTED.match, table.comments)):
+        return contents.noting(UNDIRECTED) if _is_symmetric(contents) else both_ways(contents)
+    if kinds and not lists and pa.types.is_string(kinds[0].type):  # Gephi
+        return both_ways(contents, np.asarray(pc.is_in(pc.utf8_lower(kinds[0]), pa.array(["undirected", "mutual"]))))
+    return contents
+
+
+def _check_first_two_are_edges(table: Table) -> None:
+    """Without a header, further columns are weights or times, unless the table could as well be something else."""
+    rows = [row for row in table.sample if len(row) > 2]
+    first, second, third = ([row[place] for row in rows] for place in range(3))
+    square = len(rows) == table.width and all(len(row) >= len(rows) for row in rows)
+    zeros = [[not cell.strip("0.e+") for cell in row] for row in rows]
+    if square and ({*first, *second} <= {"0", "1"} or all(row[place] for place, row in enumerate(zeros))):
+        raise ParameterError(f"it may be an adjacency matrix; {SETTLE}")
+    numbers = [all(digit_level(cell) == 3 for cell in column) for column in (first, second, third)]
+    rising = all(map(str.isdecimal, first)) and all(int(a[:18]) < int(b[:18]) for a, b in pairwise(first))
+    ids = {*first, *second}
+    third_has_ids = len(set(third)) > 1 and 2 * sum(cell in ids for cell in third) >= len(third)
+    unlike = (numbers[0] and not any(digit_level(cell) == 3 for cell in second)) or (
+        len(set(second)) == 1 and not digit_level(second[0]) and not numbers[2]  # as in "a cites b"
+    )
+    once_each = len(rows) > 2 and (rising or (len(set(first)) == len(first) and not numbers[2]))
+    if table.width > MOST_UNNAMED_COLUMNS or unlike or (once_each and third_has_ids):
+        raise ParameterError(f"it is unclear which of its {table.width} columns hold the edges; {SETTLE}")
+
+
+def _check_header_is_not_repeated(table: Table, sources: Any, citing: int) -> None:
+    """As it is where files were joined. Among ids that are words, a name could be one of them."""
+    with_digits = all(digit_level(cell) for row in table.sample[:1] for cell in row[citing : citing + 1])
+    if table.header and table.sample and with_digits and (row := pc.index(sources, table.header[citing]).as_py()) >= 0:
+        raise ParameterError(f"{table.where(row)} repeats the header")
+
+
+def _is_symmetric(contents: Contents) -> bool:
+    """Some files that say that they are undirected already list each edge both ways."""
+    sources, targets = contents.sources.astype(np.int64), contents.targets.astype(np.int64)
+    return np.array_equal(np.sort(sources << 32 | targets), np.sort(targets << 32 | sources))

@@ -1,0 +1,93 @@
+"""GraphML, read and written."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, BinaryIO, ClassVar
+from xml.sax.saxutils import escape, quoteattr
+
+from ..basics.columns import storable, values_of
+from ..basics.parameters import refuse
+from .declared import give
+from .writable import Writable, edge_chunks, texts_of
+from .xml_reader import XmlReader
+
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+TYPE_NAMES = {bool: "boolean", int: "long", float: "double", str: "string"}
+START = """<?xml version="1.0" encoding="utf-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" \
+xsi:schemaLocation="http://graphml.graphdrawing.org/xmlns http://graphml.graphdrawing.org/xmlns/1.0/graphml.xsd">
+"""
+
+
+class GraphmlReader(XmlReader):
+    root, direction = "graphml", "directed"
+    undirected_by: ClassVar = dict.fromkeys(["directed", "true", "1"], False)
+    undirected_by.update(dict.fromkeys(["undirected", "false", "0"], True))
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: dict[str, tuple[str | None, str]] = {}  # each attribute's name and type, by its id
+        self.node_key: tuple[str | None, str] = None, ""  # the latest, if it is for nodes
+
+    def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
+        if name == "data" and (parent == "node" or (parent == "graph" and not self.nodes)):
+            if (key := attributes.get("key", "")) not in self.keys:
+                self.fail(f"the key {key[:60]!r} is not declared")
+            self._keep(self.nodes[-1] if self.nodes else self.found.attributes, *self.keys[key])
+        elif name == "graph":
+            around = "directed" if self.undirected and not self.undirected[-1] else "undirected"
+            self.start_graph(attributes.get("edgedefault", around))
+        elif name == "key":
+            key = attributes.get("id", "")
+            title = None if "yfiles.type" in attributes else attributes.get("attr.name", key)  # yEd's drawings
+            self.keys[key] = title, attributes.get("attr.type", "string")
+            self.node_key = self.keys[key] if attributes.get("for", "all") in ("node", "all") else (None, "")
+            if self.node_key[0] == "community":
+                self.found.defaults.setdefault("community", None)
+        elif name == "default" and parent == "key":
+            self._keep(self.found.defaults, *self.node_key)
+        elif name in ("hyperedge", "locator"):
+            self.fail(f"it has a {name}, which a citation graph cannot hold")
+
+    def _keep(self, row: dict[str, Any], title: str | None, kind: str) -> None:
+        if title is not None:
+            self.with_text(lambda text: give(row, title, self.converted(text, kind)))
+
+
+def write_graphml(g: Writable, file: BinaryIO) -> None:
+    for text in _lines(g):
+        if found := NOT_XML.search(text):
+            around = text[max(0, found.start() - 10) : found.end() + 10]
+            refuse("each id, label and value", "free of control characters, which GraphML cannot hold", around)
+        file.write(text.encode())
+
+
+def _lines(g: Writable) -> Iterator[str]:
+    keys: dict[tuple[str, str, str], str] = {}  # a column of mixed types has a key for each
+
+    def data(owner: str, name: str, value: Any) -> str:
+        if value is None:
+            return ""
+        value = storable(value)
+        kind = next(title for kind, title in TYPE_NAMES.items() if isinstance(value, kind))
+        key = keys.setdefault((owner, name, kind), f"d{len(keys)}")
+        text = escape(value, {"\r": "&#13;"}) if kind == "string" else str(value).lower()
+        return f'<data key="{key}">{text}</data>'
+
+    about = g.attributes() | ({"communities": json.dumps(list(map(storable, g.labels)))} if g.labels else {})
+    own = "".join(data("graph", name, value) for name, value in about.items())
+    columns = {"community": g.node_labels()} | {name: values_of(column) for name, column in g.node_data.items()}
+    cells = [[data("node", name, value) for value in values] for name, values in columns.items()]
+    if not any(cells[0]):  # so that no other column is taken for the labels
+        data("node", "community", "")
+    ids = [f'"{node}"' for node in range(len(g))] if g.ids is None else list(map(quoteattr, texts_of(g.ids.tolist())))
+    yield START
+    for (owner, name, kind), key in keys.items():
+        yield f'  <key id="{key}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
+    yield f'  <graph edgedefault="directed">{own}\n'
+    yield "".join(f"    <node id={name}>{''.join(row)}</node>\n" for name, *row in zip(ids, *cells, strict=True))
+    for sources, targets in edge_chunks(g):
+        pairs = zip(sources.tolist(), targets.tolist(), strict=True)
+        yield "".join([f"    <edge source={ids[source]} target={ids[target]}/>\n" for source, target in pairs])
+    yield "  </graph>\n</graphml>\n"

@@ -1,0 +1,76 @@
+"""Columns whose cells each list a paper's references, as OpenAlex's `referenced_works` does."""
+
+import re
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import ParameterError
+from .ids import integers_if_all, whole
+from .tables import Table
+
+BRACKETED = r"^(\[.*\]|\{.*\}|c\(.*\)|character\(0\))$"  # as Python, JSON, PostgreSQL and R print lists
+# Ids with digits, between marks that are no part of a DOI.
+SEVERAL_IDS = re.compile(r"[\w:/.-]*\d(?: ?[|;,] ?[\w:/.-]*\d)+|[A-Za-z]?\d+(?: [A-Za-z]?\d+)+")
+MARKS = ("|", "; ", ";", ", ", ",", " ")
+
+
+def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool:
+    """`named`: the header calls them lists. `chosen`: the user picked the column."""
+    if "list" in str(cells.type):
+        return True
+    if not pa.types.is_string(cells.type):
+        return False
+    if any(re.search(r"[|;,\[{]", str(paper)) for paper in papers[:1000].to_pylist()) and not named:
+        return False  # such marks are part of these ids
+    sample = cells[:1000].drop_null().to_pylist()
+    if sample and all(re.match(BRACKETED, cell, re.DOTALL) for cell in sample):
+        # "[12]" is also how a bibliography numbers its entries.
+        return named or chosen or any(len(cell) == 2 or re.search("[,'\"]", cell) for cell in sample)
+    several = [cell for cell in sample if len(cell) < 10_000 and SEVERAL_IDS.fullmatch(cell) and _alike(cell)]
+    if several and not (named or chosen):
+        raise ParameterError(
+            f"{several[0][:60]!r} may be one id or several; give columns=(paper, references) for lists"
+        )
+    return named or bool(several)
+
+
+def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
+    """The citing and the cited id of each reference."""
+    papers, lists = whole(papers), whole(cells)
+    if pa.types.is_string(lists.type):
+        if (row := pc.index(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"), True).as_py()) >= 0:
+            raise ParameterError(f"{table.where(row)} has a list that was cut short")
+        if pc.all(pc.match_substring_regex(lists, "(?s)" + BRACKETED)).as_py():
+            inner = pc.replace_substring_regex(lists, r"^(\[|\{|c\(|character\(0)|[\]})]$", "")
+            quoted = pc.any(pc.match_substring_regex(inner, "^ *['\"]")).as_py()
+            lists = pc.split_pattern_regex(inner, r"""['"],?\s*['"]""" if quoted else r"[,\s]+")
+        else:
+            mark = next((mark for mark in MARKS if pc.any(pc.match_substring(lists, mark)).as_py()), "|")
+            one_each = mark != "|" and 2 * pc.count_distinct(papers).as_py() <= len(papers)
+            lists = pc.split_pattern(lists, "|" if one_each else mark)
+    sources, targets = papers.take(pc.list_parent_indices(lists)), pc.list_flatten(lists)
+    if pa.types.is_nested(targets.type):
+        raise ParameterError(f"its references must be lists of ids; got {cells.type}")
+    if not pa.types.is_integer(targets.type):
+        targets = pc.utf8_trim(targets.cast(pa.string()), " '\"")
+        sources, targets = sources.filter(filled := pc.not_equal(targets, "").fill_null(True)), targets.filter(filled)
+    if targets.null_count:
+        raise ParameterError(f"the references of {sources.filter(pc.is_null(targets))[0].as_py()!r} lack an id")
+    own, cited = integers_if_all([papers, targets])
+    if len(cited) and not pc.any(pc.is_in(cited, own)).as_py() and _shape(own[0]) != _shape(cited[0]):
+        raise ParameterError(
+            f"its references, such as {cited[0].as_py()!r:.60}, are not ids like {own[0].as_py()!r:.60}; "
+            "bibliographic records must first be matched to each other"
+        )
+    return sources, targets
+
+
+def _alike(cell: str) -> bool:
+    """`W1|W2` is a list, where `Smith2, 2001` is not."""
+    return len({_shape(part)[:3] for part in re.split("[|;, ]+", cell)}) == 1
+
+
+def _shape(name: Any) -> str:
+    return re.sub(r"\d+", "0", str(name))

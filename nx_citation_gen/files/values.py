@@ -1,0 +1,62 @@
+"""From the columns of a file to those of NumPy."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..basics.parameters import Array
+from ..basics.times import as_times
+from ..errors import ParameterError
+from .ids import integers_if_all, whole
+
+DECIMAL = r"^-?((0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?|inf)$"
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?")
+
+
+def typed(column: Any, text: bool = True) -> Array:
+    """With `text`, text that is all numbers, dates or truth values becomes those."""
+    column = whole(column)
+    if text and pa.types.is_string(column.type) and column.null_count < len(column):
+        (column,) = integers_if_all([column])
+        if not pa.types.is_string(column.type):
+            return typed(column)
+        if _all_match(column, DECIMAL):
+            return typed(column.cast(pa.float64()))
+        if _all_match(column, "(?i)^(true|false)$"):
+            return typed(pc.equal(pc.utf8_lower(column), "true"))
+        return dates_if_all(objects(column))
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        return as_times(column.to_numpy(zero_copy_only=False), "dates")
+    gaps_fit = pa.types.is_integer(column.type) and (pc.max(pc.abs(column)).as_py() or 0) < 2**53
+    if gaps_fit or pa.types.is_floating(column.type) or (pa.types.is_primitive(column.type) and not column.null_count):
+        return column.to_numpy(zero_copy_only=False)
+    return objects(column)
+
+
+def objects(column: Any) -> Array:
+    """Python's own values. A list of one value is that value, and a longer one is a tuple."""
+    if pa.types.is_string(column.type):
+        return column.to_numpy(zero_copy_only=False)
+    values = column.to_pylist()
+    if pa.types.is_nested(column.type):
+        lists = (tuple(value.values() if isinstance(value, dict) else value or [None]) for value in values)
+        values = [items[0] if len(items) == 1 and not isinstance(items[0], list | dict) else items for items in lists]
+    return np.fromiter(values, object, len(values))
+
+
+def dates_if_all(column: Array) -> Array:
+    """Text formats have no type for dates, so they hold them as ISO text."""
+    if column.dtype != object:
+        return column
+    dates = all(value is None or (isinstance(value, str) and ISO_DATE.fullmatch(value)) for value in column)
+    with suppress(ParameterError):  # 0000-00-00 stays text
+        return as_times(column, "dates") if dates and any(column) else column
+    return column
+
+
+def _all_match(column: Any, pattern: str) -> bool:
+    return all(pc.all(pc.match_substring_regex(part, pattern), min_count=0).as_py() for part in (column[:9], column))

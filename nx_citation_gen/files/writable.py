@@ -1,0 +1,50 @@
+"""What the writers need of a graph."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..basics.parameters import Array
+from ..errors import ParameterError
+
+CHUNK = 1 << 20
+
+
+class Writable(Protocol):
+    """The fields of a `CitationGraph`."""
+
+    @property
+    def indptr(self) -> Array: ...
+    @property
+    def indices(self) -> Array: ...
+    @property
+    def community(self) -> Array: ...
+    @property
+    def ids(self) -> Array | None: ...
+    @property
+    def labels(self) -> tuple[Any, ...] | None: ...
+    @property
+    def node_data(self) -> Mapping[str, Array]: ...
+    @property
+    def multigraph(self) -> bool: ...
+    def __len__(self) -> int: ...
+    def node_labels(self) -> list[Any]: ...
+    def attributes(self) -> dict[str, Any]: ...
+
+
+def edge_chunks(g: Writable) -> Iterator[tuple[Array, Array]]:
+    """The citing and the cited nodes, a part at a time so that memory stays small. There is at least one part."""
+    edges = len(g.indices)
+    for start in range(0, max(edges, 1), CHUNK):
+        stop = min(start + CHUNK, edges)
+        first, last = np.searchsorted(g.indptr, start, "right") - 1, np.searchsorted(g.indptr, stop)
+        lengths = np.diff(np.clip(g.indptr[first : last + 1], start, stop))
+        yield np.arange(first, first + len(lengths), dtype=np.int32).repeat(lengths), g.indices[start:stop]
+
+
+def texts_of(names: Iterable[Any]) -> list[str]:
+    texts = [str(name) for name in names]
+    if len(set(texts)) < len(texts):
+        raise ParameterError("two ids or labels read the same as text, such as 1 and '1'; write .npz instead")
+    return texts
