@@ -7,7 +7,9 @@ import pytest
 import nx_citation_gen as ncg
 from nx_citation_gen.basics.jit import Kernel
 from nx_citation_gen.graph.intake import as_citation_graph, from_edges
-from nx_citation_gen.measures import flow, local, order
+from nx_citation_gen.measures import communities, flow, local, order, paths, triads
+from nx_citation_gen.measures.adjacency import references
+from nx_citation_gen.measures.snowball import snowball
 from nx_citation_gen.measures.undirected import undirected
 
 
@@ -81,3 +83,59 @@ def test_the_depth_of_an_acyclic_graph_does_not_depend_on_its_numbering():
 def test_strong_components():
     for G in map(random_digraph, range(10)):
         assert sorted(flow.strong_component_sizes(arrays(G))) == sorted(map(len, nx.strongly_connected_components(G)))
+
+
+def test_the_triad_census(either_way):
+    seen = set()
+    for G in map(random_digraph, range(30)):
+        g, expected = arrays(G), nx.triadic_census(G)
+        census = triads.triad_census(g, undirected(g))
+        assert census == {name: count for name, count in expected.items() if name not in ("003", "012", "102")}
+        seen |= {name for name, count in census.items() if count}
+    assert len(seen) == 13
+
+
+def test_the_triads_of_a_hub_are_counted_without_listing_them():
+    g = from_edges(300_001, np.arange(1, 300_001), np.zeros(300_000, int))
+    census = triads.triad_census(g, undirected(g))
+    assert census["021U"] == sum(census.values()) == 300_000 * 299_999 // 2
+
+
+@pytest.mark.parametrize("thread_steps", [1, paths.THREAD_STEPS])
+def test_paths_from_some_sources(either_way, monkeypatch, thread_steps):
+    monkeypatch.setattr(paths, "THREAD_STEPS", thread_steps)
+    G = nx.gnm_random_graph(200, 330, 1, directed=True)
+    links, sources = references(arrays(G)), np.random.default_rng(0).permutation(200)[:130]
+    distances = [d for node in sources for d in nx.single_source_shortest_path_length(G, node).values() if d]
+    assert paths.pairs_by_distance(links, sources).tolist() == np.bincount(distances).tolist()
+    reach, betweenness = paths.reach_and_betweenness(links, sources)
+    assert reach.tolist() == [len(nx.descendants(G, node)) for node in sources]
+    passing = nx.betweenness_centrality_subset(G, sources.tolist(), list(G))
+    assert betweenness == pytest.approx([passing[node] / (130 - (node in sources)) / 198 for node in G])
+
+
+def test_distances_on_a_path_by_hand():
+    pairs = paths.pairs_by_distance(undirected(arrays(nx.path_graph(6, nx.DiGraph))), np.arange(6))
+    assert pairs.tolist() == [0, 10, 8, 6, 4, 2]
+    assert paths.mean_path_length(pairs) == pytest.approx(70 / 30)
+    assert paths.effective_diameter(pairs) == pytest.approx(3.75)  # 24 pairs are within 3 steps, 28 within 4
+
+
+@pytest.mark.parametrize("resolution", [1, 2])
+def test_undirected_modularity_and_conductance(resolution):
+    G = nx.Graph(nx.karate_club_graph().edges)
+    community = np.array([node % 3 for node in G])
+    parts = [{node for node in G if node % 3 == label} for label in range(3)]
+    counts = communities.blocks(undirected(arrays(G.to_directed())), community)
+    assert communities.modularity(counts, resolution) == pytest.approx(
+        nx.community.modularity(G, parts, None, resolution)
+    )
+    assert communities.mean_conductance(counts) == pytest.approx(np.mean([nx.conductance(G, part) for part in parts]))
+
+
+def test_a_snowball_takes_whole_components_and_keeps_their_labels(either_way):
+    G = nx.disjoint_union_all([nx.complete_graph(5, nx.DiGraph)] * 10)
+    g = as_citation_graph(G, {node: node // 5 for node in G})
+    part = snowball(g, undirected(g), 17, key=1)
+    assert sorted(np.unique(part.community, return_counts=True)[1]) == [2, 5, 5, 5]
+    assert (part.number_of_edges(), ncg.mixing(part)) == (3 * 20 + 2, 0)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..basics import text
 from ..basics.stream import key_from
-from ..errors import needs_extra
-from ..fitting.observed import observe
-from ..graph.citation_graph import CitationGraph
-from ..graph.export import bare_igraph
 from ..graph.ground_truth import mixing
-from ..measures.degrees import gini_by_community, ks_by_community
+from ..measures.communities import blocks, modularity
+from ..measures.degrees import gini, ks_distance
 from ..measures.detectors import DETECTORS
+from ..measures.local import transitivity
+from ..measures.scores import ami
+from .subject import Subject, subject_of
 
 
 class Comparison(dict[str, dict[str, float]]):
@@ -37,11 +37,12 @@ def compare(real: Any, synthetic: Any, community: Any = "community", seed: Any =
     """Measure a real graph and one or more synthetic ones side by side.
 
     As in the default fit, unlabelled nodes, self-loops and repeated edges are left out. Clustering (global
-    transitivity), modularity and Leiden use the undirected graph. Needs the ``evaluate`` extra.
+    transitivity), modularity and Leiden use the undirected graph. An undirected graph has no in-degrees or
+    out-degrees, so what needs them is NaN.
 
     Parameters
     ----------
-    real : directed NetworkX graph, igraph graph or CitationGraph
+    real : NetworkX graph, igraph graph or CitationGraph
     synthetic : such a graph, or a dict of them by name
         Each has the node attribute ``community``.
     community : str, mapping, list of sets or None
@@ -52,9 +53,14 @@ def compare(real: Any, synthetic: Any, community: Any = "community", seed: Any =
     Returns
     -------
     dict
-        For ``"real"`` and each synthetic graph: ``nodes``, ``mean_degree``, the Kolmogorov-Smirnov distances
-        ``ks_in_degree`` and ``ks_out_degree`` to the real graph, ``gini``, ``mixing``, ``clustering``,
-        ``modularity`` of the labels, ``leiden_modularity``, and ``ami`` between the two partitions.
+        For ``"real"`` and each synthetic graph: ``nodes``, ``mean_degree`` (edges per node), the Kolmogorov-Smirnov
+        distances ``ks_degree`` (undirected), ``ks_in_degree`` and ``ks_out_degree`` to the real graph, ``gini`` of
+        the in-degrees, ``mixing``, ``clustering``, ``modularity`` of the labels, ``leiden_modularity``, and ``ami``
+        between the two partitions.
+
+    See Also
+    --------
+    realism : 26 measures over several runs, against a baseline.
 
     Examples
     --------
@@ -63,34 +69,28 @@ def compare(real: Any, synthetic: Any, community: Any = "community", seed: Any =
     >>> round(result["synthetic"]["mixing"], 2)
     0.1
     """
-    with needs_extra("evaluate"):
-        from sklearn.metrics import adjusted_mutual_info_score
-
     key, others = key_from(seed), synthetic if isinstance(synthetic, Mapping) else {"synthetic": synthetic}
-    graphs = {"real": observe(real, community, key, simple=True)}
+    subjects = {"real": subject_of(real, community, key, time=False)}
     for name, G in others.items():
-        graphs[str(name) + " (synthetic)" * (name == "real")] = observe(G, "community", key, simple=True)
-    reference = graphs["real"][0]
+        subjects[str(name) + " (synthetic)" * (name == "real")] = subject_of(G, "community", key, time=False)
+    notes = [f"{name}: {note}" for name, subject in subjects.items() for note in subject.notes]
+    notes += [f"{name}: It is undirected." for name, subject in subjects.items() if not subject.directed]
+    return Comparison({name: _measures(subject, subjects["real"], key) for name, subject in subjects.items()}, notes)
 
-    def measure(g: CitationGraph) -> dict[str, float]:
-        undirected, everyone = bare_igraph(g, directed=False), np.zeros_like(g.community)
-        found = DETECTORS["leiden"].detect(g, key, undirected)[0]
-        ks_in, ks_out = (
-            ks_by_community((everyone, degree(g)), (np.zeros_like(reference.community), degree(reference)), 1)
-            for degree in (CitationGraph.in_degree, CitationGraph.out_degree)
-        )
-        return {
-            "nodes": len(g),
-            "mean_degree": g.number_of_edges() / len(g),
-            "ks_in_degree": ks_in.item(),
-            "ks_out_degree": ks_out.item(),
-            "gini": gini_by_community(everyone, g.in_degree(), 1).item(),
-            "mixing": mixing(g),
-            "clustering": undirected.transitivity_undirected(mode="zero"),
-            "modularity": undirected.modularity(g.community.tolist()),
-            "leiden_modularity": undirected.modularity(found.tolist()),
-            "ami": float(adjusted_mutual_info_score(g.community, found)),
-        }
 
-    notes = [f"{name}: {note}" for name, (_, left_out) in graphs.items() for note in left_out]
-    return Comparison({name: measure(g) for name, (g, _) in graphs.items()}, notes)
+def _measures(subject: Subject, real: Subject, key: int) -> dict[str, float]:
+    g, u, both_directed = subject.g, subject.neighbours, subject.directed and real.directed
+    found = DETECTORS["leiden"].detect(g, key, subject.igraph)[0]
+    return {
+        "nodes": len(g),
+        "mean_degree": g.number_of_edges() / len(g),
+        "ks_degree": ks_distance(u.degree(), real.neighbours.degree()),
+        "ks_in_degree": ks_distance(g.in_degree(), real.g.in_degree()) if both_directed else np.nan,
+        "ks_out_degree": ks_distance(g.out_degree(), real.g.out_degree()) if both_directed else np.nan,
+        "gini": gini(g.in_degree()) if subject.directed else np.nan,
+        "mixing": mixing(g),
+        "clustering": transitivity(u),
+        "modularity": modularity(blocks(u, g.community)),
+        "leiden_modularity": modularity(blocks(u, found)),
+        "ami": ami(g.community, found),
+    }

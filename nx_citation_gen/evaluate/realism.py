@@ -17,7 +17,7 @@ from ..graph.intake import as_citation_graph
 from .catalogue import GROUPS, Names, chosen
 from .near_acyclic import dc_sbm_of
 from .report import BASELINE, REAL, Report
-from .subject import Subject, subject_of
+from .subject import Subject, is_default, subject_of
 from .tally import Tally
 
 MOST_RUNS = 10_000
@@ -99,7 +99,7 @@ def realism(
 
 
 def _real_subject(G: Any, community: Any, time: Any, key: int) -> Subject:
-    if isinstance(community, str) and community == "community":
+    if is_default(community):
         G = as_citation_graph(G, directed=False)
         community = community if _has_labels(G) else None
     return subject_of(G, community, key, time)
@@ -126,7 +126,7 @@ def _makers(candidates: Any, real: Subject, read: Callable[[Any], Subject]) -> d
 
     def maker(candidate: Any) -> Callable[[int], Subject]:
         if isinstance(candidate, Fit):
-            return lambda key: subject(candidate.replica(key))
+            return lambda key: replace(subject(candidate.replica(key)), notes=())  # they echo the real ones
         if isinstance(candidate, Model):
             return lambda key: subject(candidate.sample(len(real.g), key))
         if isinstance(candidate, type):

@@ -1,5 +1,6 @@
 """What `realism` found, and the summaries of it."""
 
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -188,7 +189,7 @@ def _mean(numbers: list[float]) -> float:
 
 
 def _deviation(numbers: list[float]) -> float:
-    return float(np.std(numbers, ddof=1)) if len(numbers) > 1 and np.isfinite(numbers).all() else np.nan
+    return statistics.stdev(numbers) if len(numbers) > 1 and np.isfinite(numbers).all() else np.nan
 
 
 def _ratio(error: float, base: float) -> float:

@@ -70,10 +70,13 @@ class Subject:
         return triads.triad_census(self.g, self.neighbours)
 
 
+def is_default(community: Any) -> bool:
+    return isinstance(community, str) and community == "community"
+
+
 def subject_of(G: Any, community: Any, key: int, time: Any = None) -> Subject:
     """Without its unlabelled nodes, self-loops and repeats. It is undirected if every edge goes both ways."""
-    detect = isinstance(community, str) and community == "leiden"
-    g = as_citation_graph(G, None if detect else community, directed=False)
+    g = as_citation_graph(G, community if is_default(community) else None, directed=False)
     sources = g.sources()
     links = int(np.count_nonzero(first_citations(g) & (sources != g.indices)))
     if not links:
@@ -81,5 +84,5 @@ def subject_of(G: Any, community: Any, key: int, time: Any = None) -> Subject:
     directed = g.in_time_order or len(undirected(g).indices) > links
     if not directed:
         g = without_edges(g, sources < g.indices)
-    g, notes = observe(g, "leiden" if detect else "community", key, simple=True, time=time if directed else False)
+    g, notes = observe(g, community, key, simple=True, time=time if directed else False)
     return Subject(g, directed, tuple(notes))

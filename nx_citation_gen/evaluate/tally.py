@@ -10,6 +10,7 @@ from .specimen import Specimen, effort_for
 from .subject import Subject
 
 SIZE_TOLERANCE = 0.01
+ROUNDING = 1e-12  # what the order of a sum can change must not decide who wins
 
 
 class Tally:
@@ -36,14 +37,17 @@ class Tally:
                     by_measure.pop(name, None)
 
     def add(self, graph: str, subject: Subject, key: int) -> None:
-        found, errors = self._measure(graph, subject, self._applicable(graph, subject, self.names), key), {}
-        for name, value in found.items():
-            if undefined := np.isnan(self.values[graph][name][-1]):
-                self._note(graph, f"{name} is undefined, which counts as an infinite error.")
-            errors[name] = np.inf if undefined else MEASURES[name].kind.error(self._found_for_real[name], value)
-        _append(self.errors, graph, errors)
+        found = self._measure(graph, subject, self._applicable(graph, subject, self.names), key)
+        _append(self.errors, graph, {name: self._error(graph, name, value) for name, value in found.items()})
         if abs(len(subject.g) / len(self.real.g) - 1) > SIZE_TOLERANCE:
             self._note(graph, "It is not of the real size, on which most measures depend.")
+
+    def _error(self, graph: str, name: str, value: Any) -> float:
+        if np.isnan(summary := self.values[graph][name][-1]):
+            self._note(graph, f"{name} is undefined, which counts as an infinite error.")
+            return np.inf
+        error = MEASURES[name].kind.error(self._found_for_real[name], value)
+        return error if error > ROUNDING * min(abs(summary), 1) else 0.0
 
     def _measure(self, graph: str, subject: Subject, names: list[str], key: int) -> dict[str, Any]:
         specimen = Specimen(subject, self.effort, key)
