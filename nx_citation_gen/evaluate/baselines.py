@@ -1,90 +1,115 @@
 """The usual benchmark graphs, matched to a given graph."""
 
-import math
-import random
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import igraph
 import networkx as nx
 import numpy as np
 
 from ..basics.arrays import starts_of
-from ..basics.parameters import refuse
+from ..basics.parameters import Array, Rule, number, refuse
 from ..basics.stream import key_from
+from ..errors import ParameterError
 from ..fitting.observed import observe
-from ..graph.citation_graph import CitationGraph
+from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.counts import first_citations
-from ..graph.ground_truth import mixing
-from ..graph.intake import from_edges, without_edges
-from ..measures.detectors import seeded_igraph
+from ..graph.ground_truth import as_lfr, mixing
+from ..graph.intake import as_citation_graph, from_edges, without_edges
+from ..measures.igraph_random import seeded_igraph
+from .lfr import lfr_graph, lfr_sizes
 
 SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
-LFR_TAU1, LFR_TAU2, LFR_ROUNDS = 2.5, 1.5, 8
+LFR_ROUNDS = 8
+EXPONENT: Rule = ("between 1 and 10", lambda x: 1 <= x <= 10)
 
 
-def matched_sbm(G: Any, seed: Any = None) -> igraph.Graph:
-    """An undirected stochastic block model with the community sizes, mean degree and mixing of `G`.
+def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.Graph:
+    """A stochastic block model with the community sizes, mean degree and mixing of `G`, its nodes in random order.
 
     Parameters
     ----------
-    G : directed NetworkX graph, igraph graph or CitationGraph
-        With the node attribute ``community``, and at most 5,000 communities.
+    G : NetworkX graph, igraph graph or CitationGraph
+        With the node attribute ``community``, and at most 5,000 communities. It is measured as an undirected graph.
     seed : integer, random_state, or None (default)
         The source of randomness.
+    directed : bool, default False
+        Draw the two directions of each pair independently. Without its directions, the graph has the same law.
+
+    See Also
+    --------
+    matched_lfr, degree_corrected_sbm, sweep
+
+    Examples
+    --------
+    >>> ncg.matched_sbm(ncg.PricePareto(4, 5, 0.5, mu=0.2).sample(400, seed=1), seed=1).vcount()
+    400
     """
-    g = observe(G, "community", 0, simple=True)[0]
-    sizes, between = np.bincount(g.community), g.number_of_edges() * mixing(g)
+    (sizes, degree, mu), key = _outline(G), key_from(seed)
     if len(sizes) > SBM_MOST_COMMUNITIES:
         refuse("the number of communities", f"at most {SBM_MOST_COMMUNITIES} for an SBM", len(sizes))
+    N = int(sizes.sum())
+    chances = np.full((len(sizes), len(sizes)), mu * degree * N / max(N**2 - sizes @ sizes, 1))
     # Members of large and small communities get the same internal degree, as in `G`.
-    inside = 2 * (g.number_of_edges() - between) / len(g) / np.maximum(sizes - 1, 1)
-    chances = np.full((len(sizes), len(sizes)), 2 * between / max(len(g) ** 2 - sizes @ sizes, 1))
-    np.fill_diagonal(chances, inside)
-    with seeded_igraph(key_from(seed)):
-        graph = igraph.Graph.SBM(np.minimum(chances, 1).tolist(), sizes.tolist())
-    graph.vs["community"] = np.arange(len(sizes)).repeat(sizes).tolist()
-    return graph
+    np.fill_diagonal(chances, (1 - mu) * degree / np.maximum(sizes - 1, 1))
+    chances = np.minimum(chances, 1)
+    with seeded_igraph(key):
+        graph = igraph.Graph.SBM((1 - np.sqrt(1 - chances) if directed else chances).tolist(), sizes.tolist(), directed)
+    edges = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
+    blocks = np.arange(len(sizes)).repeat(sizes)
+    g = shuffled(replace(from_edges(N, edges[:, 0], edges[:, 1]), community=blocks, labels=None), key)
+    pairs = zip(g.sources().data, g.indices.data, strict=True)
+    return igraph.Graph(N, pairs, directed, vertex_attrs={"community": g.community.tolist()})
 
 
-def matched_lfr(G: Any, seed: Any = None) -> nx.Graph:
-    """NetworkX's LFR graph with the size, and about the mean degree, mixing and community sizes, of `G`.
+def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.5) -> nx.Graph:
+    """NetworKit's LFR graph with the size, and about the mean degree, mixing and community sizes, of `G`.
 
-    NetworkX overshoots the degree and the mixing that it is asked for, so the request is corrected over a
-    few rounds and the nearest graph is returned, without its self-loops. Like NetworkX's own, it may raise
-    `ExceededMaxIterations` or hang; :func:`sweep` guards against both.
+    The generator drops the edges that it cannot place, so the request is corrected over a few rounds, and the
+    nearest graph is returned in the form of NetworkX's LFR. Needs the ``evaluate`` extra.
 
     Parameters
     ----------
-    G : directed NetworkX graph, igraph graph or CitationGraph
-        With the node attribute ``community``.
+    G : NetworkX graph, igraph graph or CitationGraph
+        With the node attribute ``community``. It is measured as an undirected graph.
     seed : integer, random_state, or None (default)
         The source of randomness.
+    tau1, tau2 : float, default 2.5 and 1.5
+        The exponents of the power laws of the degrees and of the community sizes, from 1 to 10.
+
+    Raises
+    ------
+    ParameterError
+        If such degrees do not fit into such communities.
+
+    See Also
+    --------
+    matched_sbm, sweep
+
+    Examples
+    --------
+    >>> H = ncg.matched_lfr(ncg.PricePareto(8, 5, 0.5, mu=0.2).sample(800, seed=1), seed=1, tau1=2, tau2=1)
+    >>> round(ncg.mixing(H), 1)
+    0.2
     """
-    g, source = observe(G, "community", 0, simple=True)[0], random.Random(key_from(seed))
-    sizes, wanted_mu, wanted_degree = np.bincount(g.community), mixing(g), 2 * g.number_of_edges() / len(g)
-    smallest, largest = math.ceil(0.8 * sizes.min()), min(len(g), math.ceil(1.25 * sizes.max()))
-    # Its nodes add their own outside links on top of those that they receive, which doubles them.
-    mu = wanted_mu / (2 - wanted_mu)
-    degree = wanted_degree / (1 + mu)
-    attempts: list[tuple[float, nx.Graph]] = []
-    for rounds_left in reversed(range(LFR_ROUNDS)):
-        most = int(min(max(0.8 * largest, 1.5 * degree), 10 * degree, len(g)))
+    tau1, tau2 = number("tau1", tau1, EXPONENT), number("tau2", tau2, EXPONENT)
+    wanted, source = _outline(G), np.random.default_rng(key_from(seed))
+    sizes, degree, mu = lfr_sizes(wanted.sizes, tau2, source), wanted.degree, wanted.mixing
+    attempts: list[tuple[float, CitationGraph]] = []
+    for _ in range(LFR_ROUNDS):
         try:
-            H = nx.LFR_benchmark_graph(
-                len(g), LFR_TAU1, LFR_TAU2, mu, degree, None, most, smallest, largest, seed=source.getrandbits(32)
-            )
-        except nx.ExceededMaxIterations:
-            if attempts or rounds_left:
-                continue
-            raise
-        H.remove_edges_from(list(nx.selfloop_edges(H)))
-        found_mu, excess = mixing(H), 2 * H.number_of_edges() / len(g) / wanted_degree
-        attempts.append((max(abs(found_mu - wanted_mu) / 0.02, abs(excess - 1) / 0.05), H))
-        if attempts[-1][0] <= 1:
+            g = lfr_graph(sizes, degree, mu, tau1, source)
+        except RuntimeError as error:
+            reason = error
+            continue
+        found_mu, excess = mixing(g), 2 * g.number_of_edges() / len(g) / wanted.degree
+        attempts.append((max(abs(found_mu - wanted.mixing) / 0.01, abs(excess - 1) / 0.02), g))
+        if attempts[-1][0] <= 1 or not excess:
             break
-        mu, degree = min(1, mu * wanted_mu / max(found_mu, 0.01)), degree / excess
-    return min(attempts, key=lambda attempt: attempt[0])[1]
+        mu, degree = min(max(mu + wanted.mixing - found_mu, 0), 1), degree / excess
+    if not attempts:
+        raise ParameterError(f"no LFR graph has mean degree {degree:.3g} and mixing {mu:.2g} at these sizes: {reason}")
+    return as_lfr(min(attempts, key=lambda attempt: attempt[0])[1])
 
 
 def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None) -> CitationGraph:
@@ -111,3 +136,37 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
     h = from_edges(len(g), redrawn(g.sources()), redrawn(g.indices), g.ids)
     h = without_edges(h, (h.sources() == h.indices) | ~first_citations(h))
     return replace(h, community=g.community, labels=g.labels, multigraph=False)
+
+
+def shuffled(g: CitationGraph, key: int) -> CitationGraph:
+    """The edges and communities alone, renumbered and reordered so that no order tells of the communities."""
+    # A stream of its own: a generator that shuffled with the same seed must not be undone.
+    number = np.random.default_rng([key, len(g)]).permutation(len(g))
+    sources, targets = np.divmod(np.sort(number[g.sources()].astype(np.int64) * len(g) + number[g.indices]), len(g))
+    return replace(from_edges(len(g), sources, targets), community=g.community[np.argsort(number)], labels=None)
+
+
+def undirected_pairs(g: CitationGraph) -> tuple[Array, Array]:
+    """The two ends of each edge of the undirected graph."""
+    sources, targets = g.sources(), g.indices
+    if g.in_time_order and g.simple:
+        return sources, targets
+    pairs = np.maximum(sources, targets).astype(np.int64) * len(g) + np.minimum(sources, targets)
+    return np.divmod(np.unique(pairs), len(g))
+
+
+class _Outline(NamedTuple):
+    sizes: Array
+    degree: float
+    mixing: float
+
+
+def _outline(G: Any) -> _Outline:
+    """Of the labelled part of the undirected graph, without loops."""
+    g = as_citation_graph(G, directed=False)
+    ends = np.array(undirected_pairs(g))
+    one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != UNLABELLED).all(axis=0)]]
+    if not len(one):
+        raise ParameterError("the graph has no edge between two nodes with a 'community', so there is nothing to match")
+    sizes = np.bincount(g.community[g.community != UNLABELLED]).astype(np.int64)
+    return _Outline(sizes[sizes > 0], 2 * len(one) / sizes.sum(), float(np.mean(one != other)))

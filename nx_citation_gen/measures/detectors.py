@@ -1,26 +1,25 @@
 """Community detectors behind one call, each given the kind of graph that it needs."""
 
 import inspect
-import random
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from threading import RLock
+from functools import partial
 from typing import Any
 
 import igraph
 import networkx as nx
 import numpy as np
 
-from ..basics.parameters import Array, one_of
+from ..basics.parameters import Array, one_of, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.export import bare_igraph
 from ..graph.labels import node_labels, with_labels
+from .igraph_random import seeded_igraph as seeded_igraph
 
 LEIDEN_ROUNDS = 20
-_igraph_random = RLock()
+COUNT_PARAMETERS = ("k", "n_clusters")
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,16 @@ class Detector:
     ----------
     function : callable
         It takes a graph on the nodes 0 to N - 1 that has no labels, and a `seed` if it has that parameter.
-        It returns sets of nodes, one label per node, a dict from node to label, or an igraph clustering.
+        A parameter `k` or `n_clusters` gets the true number of communities, unless `functools.partial` has set it.
+        It returns sets of nodes, one label per node, a dict from node to label, or igraph's or cdlib's clustering.
     library : {"networkx", "igraph"}
         Whose graph it takes.
     directed : bool, default False
         Whether that graph keeps the direction of the citations.
+
+    See Also
+    --------
+    sweep
 
     Examples
     --------
@@ -48,6 +52,17 @@ class Detector:
 
     def __post_init__(self) -> None:
         one_of("library", self.library, ("networkx", "igraph"))
+        if not callable(self.function):
+            refuse("a detector's function", "callable", self.function)
+
+    @property
+    def options(self) -> list[str]:
+        """The names of the function's parameters, after the graph.
+
+        :meta private:
+        """
+        after_graph = list(parameters_of(self.function).values())[1:]
+        return [item.name for item in after_graph if item.kind in (item.POSITIONAL_OR_KEYWORD, item.KEYWORD_ONLY)]
 
     def detect(self, g: CitationGraph, seed: int, undirected: igraph.Graph | None = None) -> tuple[Array, float]:
         """One community number per node, and the seconds that the function took.
@@ -59,12 +74,16 @@ class Detector:
             graph = bare.to_networkx(nx.DiGraph if self.directed else nx.Graph)
         else:
             graph = bare_igraph(g, self.directed) if self.directed or undirected is None else undirected.copy()
-        options = {"seed": seed % 2**32} if "seed" in inspect.signature(self.function).parameters else {}
+        count = int(np.count_nonzero(np.bincount(g.community[g.community != UNLABELLED])))
+        chosen = self.function.keywords if isinstance(self.function, partial) else {}
+        known = {"seed": seed % 2**32} | {name: count for name in COUNT_PARAMETERS if count and name not in chosen}
+        options = {name: known[name] for name in self.options if name in known}
         with seeded_igraph(seed):
             start = time.perf_counter()
             found = self.function(graph, **options)
-            found = list(found) if isinstance(found, Iterator) else getattr(found, "membership", found)
+            found = list(found) if isinstance(found, Iterator) else found
             seconds = time.perf_counter() - start
+        found = getattr(found, "membership", getattr(found, "communities", found))  # igraph's, cdlib's
         if hasattr(found, "items") or isinstance(next(iter(found), None), set | frozenset | list | tuple | np.ndarray):
             found = node_labels(bare, found)
         community = with_labels(bare, list(found)).community
@@ -73,30 +92,28 @@ class Detector:
         return community, seconds
 
 
-@contextmanager
-def seeded_igraph(seed: int) -> Iterator[None]:
-    """igraph has one random source for the whole process, so threads take turns with it."""
-    with _igraph_random:
-        igraph.set_random_number_generator(random.Random(seed))
-        try:
-            yield
-        finally:
-            igraph.set_random_number_generator(random)
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:  # some compiled functions do not say
+        return {}
 
 
-def _leiden(graph: igraph.Graph) -> Iterable[int]:
+def _leiden(graph: igraph.Graph, resolution: float = 1) -> Iterable[int]:
     """Repeat until modularity stops rising, as the Price-Pareto paper does."""
     membership, modularity = None, -1.0
     for _ in range(LEIDEN_ROUNDS):
-        found = graph.community_leiden("modularity", initial_membership=membership, n_iterations=1)
+        found = graph.community_leiden(
+            "modularity", resolution=resolution, initial_membership=membership, n_iterations=1
+        )
         membership, gain, modularity = found.membership, found.quality - modularity, found.quality
         if not gain > 1e-4:
             break
     return found
 
 
-def _louvain(graph: igraph.Graph) -> Iterable[int]:
-    return graph.community_multilevel()
+def _louvain(graph: igraph.Graph, resolution: float = 1) -> Iterable[int]:
+    return graph.community_multilevel(resolution=resolution)
 
 
 def _infomap(graph: igraph.Graph) -> Iterable[int]:

@@ -1,0 +1,77 @@
+"""NetworKit's LFR generator. Its own sequences take whole means and round the mixing up, so it is given ours."""
+
+from dataclasses import replace
+from threading import Lock
+
+import numpy as np
+from numpy.random import Generator
+
+from ..basics.parameters import Array
+from ..errors import needs_extra
+from ..graph.citation_graph import CitationGraph
+from ..graph.intake import from_edges
+
+_networkit = Lock()  # its seed and its number of threads are global
+
+
+def lfr_sizes(like: Array, exponent: float, source: Generator) -> Array:
+    """Sizes with the same sum, from a power law between 0.8 of the smallest and 1.25 of the largest."""
+    N, law = like.sum(), (0.8 * like.min(), 1.25 * like.max(), exponent)
+    count = max(round(N / _quantiles(np.linspace(0, 1, 1001), *law).mean()), min(len(like), 2))
+    ends = _quantiles(_spread(count, source), *law).cumsum()
+    sizes = np.diff(np.rint(ends * N / ends[-1]), prepend=0).astype(np.int64)
+    return sizes[sizes > 0]
+
+
+def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: Generator) -> CitationGraph:
+    """Each edge once. Raises RuntimeError if the degrees do not fit into the communities."""
+    with needs_extra("evaluate"):
+        import networkit
+
+    degrees = _degrees(sizes, degree, mu, exponent, source)
+    inside = _rounded((1 - mu) * degrees, source)
+    with _networkit:
+        threads = networkit.getMaxNumberOfThreads()
+        networkit.setNumberOfThreads(1)  # with more, a seed does not fix the graph
+        try:
+            networkit.setSeed(int(source.integers(2**31)), False)
+            generator = networkit.generators.LFRGenerator(len(degrees))
+            generator.setDegreeSequence(degrees.tolist())
+            generator.setCommunitySizeSequence(sizes.tolist())
+            generator.setMu(np.maximum(1 - (inside + 0.25) / np.maximum(degrees, 1), 0).tolist())
+            generator.run()
+        finally:
+            networkit.setNumberOfThreads(threads)
+    edges = np.array(list(generator.getGraph().iterEdges()), np.int32).reshape(-1, 2)
+    community = np.unique(generator.getPartition().getVector(), return_inverse=True)[1]
+    return replace(from_edges(len(degrees), edges[:, 0], edges[:, 1]), community=community, labels=None)
+
+
+def _degrees(sizes: Array, mean: float, mu: float, exponent: float, source: Generator) -> Array:
+    """A power law up to ten times its mean, or as far as a community of the median node can hold."""
+    from scipy.optimize import brentq
+
+    N = sizes.sum()
+    room = np.median(sizes.repeat(sizes)) - 1
+    mean = min(mean, N - 1)
+    most = max(min(10 * mean, 0.8 * room / max(1 - mu, 0.5), N - 1), mean) * (1 + 1e-9)
+    levels = _spread(N, source)
+    least = np.exp(brentq(lambda low: _quantiles(levels, np.exp(low), most, exponent).mean() - mean, -50, np.log(most)))
+    return np.minimum(_rounded(_quantiles(levels, least, most, exponent), source), N - 1)
+
+
+def _quantiles(levels: Array, low: float, high: float, exponent: float) -> Array:
+    """Of the density x ** -exponent between `low` and `high`."""
+    if exponent == 1:
+        return low * (high / low) ** levels
+    return (low ** (1 - exponent) * (1 - levels) + high ** (1 - exponent) * levels) ** (1 / (1 - exponent))
+
+
+def _spread(count: int, source: Generator) -> Array:
+    """One uniform number from each of `count` equal parts of 0 to 1, in random order."""
+    return (source.permutation(count) + source.random(count)) / count
+
+
+def _rounded(values: Array, source: Generator) -> Array:
+    """Up or down at random, keeping the sum."""
+    return np.diff(np.floor(values.cumsum() + source.random()), prepend=0).astype(np.int64)

@@ -1,0 +1,1 @@
+"""The parts of a sweep: its plan, its trials and their time limit, and its file."""
