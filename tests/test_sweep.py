@@ -151,7 +151,7 @@ def test_baselines_match_a_function_and_are_directed_for_directed_detectors():
 
 
 @pytest.mark.parametrize("mu", [0, 0.1, 0.5, 0.9])
-@pytest.mark.parametrize(("p", "m", "N"), [(20, 10, 2000), (10, 2, 1000), (40, 5, 1000)])
+@pytest.mark.parametrize(("p", "m", "N"), [(20, 10, 2000), (10, 2, 1000), (40, 5, 1000), (100, 10, 1000)])
 def test_lfr_is_matched_and_repeatable(p, m, N, mu):
     g = ncg.PricePareto(p, m, 0.5, mu=mu).sample(N, 1)
     H = ncg.matched_lfr(g, 1)
@@ -230,6 +230,15 @@ def test_names_and_arrays_in_a_model(tmp_path):
     assert table["error"].isna().all()
     pandas.testing.assert_frame_equal(table, run(baselines="sbm"))
     assert list(ncg.plot_sweep(table).lines[0].get_xdata()) == ["[0.1, 0.2]", "[0.3, 0.4]"]
+
+
+def test_topic_space_sweeps_over_its_flows(tmp_path):
+    model = ncg.TopicSpace([150, 150], 4, None, flows=[[1, 1], [1, 1]], lengths=[0, 0, 1, 1, 2, 1, 1], reciprocity=0.5)
+    run = partial(ncg.sweep, model, 300, {"flows": [np.eye(2), np.ones((2, 2))]}, 1, output=tmp_path / "s.csv")
+    table, G = run(), nx.Graph(model.graph(300, 0))
+    assert table["mixing"].tolist() == pytest.approx([0, ncg.mixing(G)])
+    assert table["mean_degree"][1] == 2 * G.number_of_edges() / 300
+    pandas.testing.assert_frame_equal(table, run())
 
 
 def test_plots_follow_the_grid():

@@ -94,7 +94,8 @@ def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.
     """
     tau1, tau2 = number("tau1", tau1, EXPONENT), number("tau2", tau2, EXPONENT)
     wanted, source = _outline(G), np.random.default_rng(key_from(seed))
-    sizes, degree, mu = lfr_sizes(wanted.sizes, tau2, source), wanted.degree, wanted.mixing
+    degree, mu = wanted.degree, wanted.mixing
+    sizes = lfr_sizes(wanted.sizes, (1 - mu) * degree, tau2, source)
     attempts: list[tuple[float, CitationGraph]] = []
     for _ in range(LFR_ROUNDS):
         try:

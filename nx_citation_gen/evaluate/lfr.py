@@ -14,9 +14,13 @@ from ..graph.intake import from_edges
 _networkit = Lock()  # its seed and its number of threads are global
 
 
-def lfr_sizes(like: Array, exponent: float, source: Generator) -> Array:
-    """Sizes with the same sum, from a power law between 0.8 of the smallest and 1.25 of the largest."""
-    N, law = like.sum(), (0.8 * like.min(), 1.25 * like.max(), exponent)
+def lfr_sizes(like: Array, inside: float, exponent: float, source: Generator) -> Array:
+    """Sizes with the same sum, from a power law between 0.8 of the smallest and 1.25 of the largest.
+
+    Where that range allows, each is large enough for members with `inside` neighbours in it.
+    """
+    N, largest = like.sum(), 1.25 * like.max()
+    law = min(max(0.8 * like.min(), inside + 2), largest), largest, exponent
     count = max(round(N / _quantiles(np.linspace(0, 1, 1001), *law).mean()), min(len(like), 2))
     ends = _quantiles(_spread(count, source), *law).cumsum()
     sizes = np.diff(np.rint(ends * N / ends[-1]), prepend=0).astype(np.int64)

@@ -109,7 +109,11 @@ def _released_name(value: Any) -> tuple[str, ...] | None:
 def _members(owner: Any) -> list[tuple[str, Any]]:
     """Python's own bookkeeping is left out; special methods are not."""
     members = ((name, value) for name, value in vars(owner).items() if name != "_abc_impl")
-    return sorted(item for item in members if not item[0].startswith("__") or isinstance(item[1], FunctionType))
+    return sorted(item for item in members if not _is_special(item[0]) or callable(item[1]))
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
 
 
 def _function_parts(function: FunctionType) -> Any:
@@ -135,7 +139,7 @@ def _values_used(code: CodeType, outer: dict[str, Any], closure: dict[str, Any])
         if step.opname == "IMPORT_NAME":
             name = util.resolve_name("." * steps[index - 2].argval + step.argval, outer.get("__package__"))
             yield release_of(name) or _imported(name, steps[index - 1].argval)
-        elif scope and step.argval in scope and not step.argval.startswith("__"):
+        elif scope and step.argval in scope and not _is_special(step.argval):
             value = scope[step.argval]
             for following in steps[index + 1 :]:
                 is_own = isinstance(value, ModuleType) and not release_of(value.__name__)
@@ -145,6 +149,8 @@ def _values_used(code: CodeType, outer: dict[str, Any], closure: dict[str, Any])
             yield step.argval, None if value is os.environ else value
     if {"environ", "getenv"} & {*code.co_names}:
         yield [os.environ.get(name) for name in code.co_consts if isinstance(name, str)]
+    if "argv" in code.co_names:
+        yield sys.argv
     for nested in code.co_consts:
         if isinstance(nested, CodeType):
             yield from _values_used(nested, outer, closure)
