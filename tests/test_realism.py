@@ -175,6 +175,14 @@ def test_zero_and_undefined_values():
     assert "Left out as undefined: in_assortativity, out_assortativity." in repr(report)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", [nx.DiGraph, nx.Graph])
+def test_a_baseline_that_loses_every_edge(form):
+    report = ncg.realism(nx.cycle_graph(3, form), {}, runs=40)
+    assert 0 in report.run_values["baseline"]["in_degree"]
+    assert report.errors["baseline"]["mean_path_length"] == math.inf
+
+
 def test_reference_ages():
     g = as_citation_graph(nx.DiGraph({0: [], 1: [0], 2: [0, 1], 3: [2]}), None)
     real, slower = (replace(g, node_data={"time": np.array([0, 1, 3, np.nan]) * pace}) for pace in (1, 2))
@@ -197,6 +205,14 @@ def test_a_large_graph_is_sampled_and_says_so(monkeypatch):
         runs = report.run_values["real"][name]
         assert abs(np.mean(runs) - value) < 4 * stats.sem(runs)
     assert all(size in " ".join(report.notes) for size in ("200 random sources", "of 300 nodes", "of 400 nodes"))
+
+
+def test_greedy_modularity_is_spared_the_largest_hubs():
+    G = nx.star_graph(3000)
+    nx.set_node_attributes(G, {node: node % 2 for node in G}, "community")
+    report = ncg.realism(G, {}, runs=1, measures="ami_greedy", baseline=False)
+    assert report.ami["real"] == pytest.approx({"greedy": 0}, abs=1e-6)
+    assert "without the edges of nodes of degree over 2,500" in repr(report)
 
 
 @settings(max_examples=60)

@@ -1,12 +1,13 @@
 """One run's look at a graph: the measures that depend on chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.parameters import Array
+from ..graph.intake import without_edges
 from ..measures import communities, paths
 from ..measures.detectors import DETECTORS, Detector
 from ..measures.infomap import infomap
@@ -17,6 +18,7 @@ from .subject import Subject
 FEWEST_SOURCES, MOST_SOURCES, SOURCES_TIMES_EDGES = 124, 4000, 2 * 10**8
 # These two detectors grow faster than the graph. Past so many nodes or edges, they get a sample of it.
 MOST_FOR = {"infomap": (50_000, 1_000_000), "greedy": (20_000, 200_000)}
+GREEDY_MOST_DEGREE = 2500  # it updates all of a hub's neighbours each time that it merges one of them
 
 
 class Effort(NamedTuple):
@@ -46,6 +48,7 @@ class Specimen:
     subject: Subject
     effort: Effort
     key: int
+    notes: list[str] = field(default_factory=list)  # on what has been sampled so far
 
     @cached_property
     def pairs_by_distance(self) -> Array:
@@ -73,11 +76,13 @@ class Specimen:
             return ami(self._part_for_infomap.g.community, self.infomap.community)
         if detector == "leiden":
             return ami(self.subject.g.community, self.leiden.community)
-        part = self._part_for(detector)
+        part = self._without_hubs(self._part_for(detector)) if detector == "greedy" else self.subject
         return ami(part.g.community, DETECTORS[detector].detect(part.g, self.key, part.igraph)[0])
 
     @cached_property
     def _sources(self) -> Array:
+        if len(self.subject.g) > self.effort.sources:
+            self.notes.append(f"Paths, reach and betweenness are from {self.effort.sources:,} random sources.")
         return np.random.default_rng(self.key).permutation(len(self.subject.g))[: self.effort.sources].copy()
 
     @cached_property
@@ -85,11 +90,18 @@ class Specimen:
         return self._part_for("infomap")
 
     def _part_for(self, detector: str) -> Subject:
-        whole = self.subject
-        size = self.effort.most_nodes.get(detector, len(whole.g))
+        whole, size = self.subject, self.effort.most_nodes[detector]
         if len(whole.g) <= size:
             return whole
+        self.notes.append(f"The detector {detector} ran on snowball samples of {size:,} nodes.")
         return Subject(snowball(whole.g, whole.neighbours, size, self.key), whole.directed, ())
+
+    def _without_hubs(self, part: Subject) -> Subject:
+        g, hub = part.g, part.neighbours.degree() > GREEDY_MOST_DEGREE
+        if not hub.any():
+            return part
+        self.notes.append(f"The detector greedy ran without the edges of nodes of degree over {GREEDY_MOST_DEGREE:,}.")
+        return Subject(without_edges(g, hub[g.sources()] | hub[g.indices]), part.directed, ())
 
     def _leiden(self, resolution: float) -> Detected:
         detector = Detector(lambda graph: graph.community_leiden("modularity", resolution=resolution), "igraph")

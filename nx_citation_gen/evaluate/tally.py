@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .catalogue import GROUPS, MEASURES, NUMBER, lacking
+from .catalogue import MEASURES, NUMBER, lacking
 from .report import REAL, Runs
 from .specimen import Specimen, effort_for
 from .subject import Subject
@@ -53,11 +53,7 @@ class Tally:
         specimen = Specimen(subject, self.effort, key)
         found = {name: MEASURES[name].value(specimen) for name in names}
         _append(self.values, graph, {name: MEASURES[name].kind.summary(value) for name, value in found.items()})
-        if len(subject.g) > self.effort.sources and {"betweenness", *GROUPS["global"]} & found.keys():
-            self.notes[f"Paths, reach and betweenness are from {self.effort.sources:,} random sources."] = None
-        for detector, size in self.effort.most_nodes.items():
-            if len(subject.g) > size and any(detector in name for name in names):
-                self.notes[f"The detector {detector} ran on snowball samples of {size:,} nodes."] = None
+        self.notes |= dict.fromkeys(specimen.notes)
         return found
 
     def _applicable(self, graph: str, subject: Subject, names: list[str]) -> list[str]:

@@ -19,6 +19,8 @@ def ks_distance(one: Array, other: Array) -> float:
 
 def assortativity(links: Adjacency, degree: Array) -> float:
     """Pearson's correlation of `degree` at the two ends of the edges; NaN if it is constant at either."""
+    if not len(links.indices):
+        return np.nan
     start, end = (ends - ends.mean() for ends in (degree.repeat(links.degree()), degree[links.indices]))
     scale = np.sqrt((start @ start) * (end @ end))
     return float(start @ end / scale) if scale else np.nan
