@@ -163,6 +163,15 @@ def test_labels_under_another_name():
     assert ncg.realism(H, H, runs=1, community="field").errors["candidate"]["modularity"] == 0
 
 
+def test_a_table_or_a_matrix_with_labels():
+    G = with_cycles(1)
+    G.add_node(len(G), community=0)  # in no edge
+    labels = dict(G.nodes(data="community"))
+    for real, community in [(nx.to_pandas_edgelist(G), labels), (nx.to_scipy_sparse_array(G), [*labels.values()])]:
+        errors = ncg.realism(real, G, runs=1, community=community, measures=["degrees", "labels"]).errors["candidate"]
+        assert list(errors.values()) == [0] * 10
+
+
 def test_zero_and_undefined_values():
     tree = nx.DiGraph([(1, 0), (2, 0), (3, 1), (4, 1), (4, 5)])
     chain = nx.DiGraph([(1, 0), (2, 1), (2, 0), (3, 2), (4, 3), (5, 4)])

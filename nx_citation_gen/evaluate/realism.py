@@ -12,12 +12,11 @@ from ..basics.stream import branch, key_from
 from ..core.model import Model
 from ..errors import ParameterError
 from ..fitting.result import Fit
-from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.intake import as_citation_graph
 from .catalogue import GROUPS, Names, chosen
 from .near_acyclic import dc_sbm_of
 from .report import BASELINE, REAL, Report
-from .subject import Subject, is_default, subject_of
+from .subject import Subject, has_labels, subject_of
 from .tally import Tally
 
 MOST_RUNS = 10_000
@@ -42,7 +41,7 @@ def realism(
 
     Parameters
     ----------
-    real : NetworkX graph, igraph graph or CitationGraph
+    real : NetworkX graph, igraph graph, CitationGraph, pandas table of edges or sparse matrix
     candidates : dict by name, or one candidate
         Each is a :class:`Fit`, a :class:`Model` (sampled at the real size), a graph, or a function from an
         integer seed to a graph.
@@ -99,9 +98,9 @@ def realism(
 
 
 def _real_subject(G: Any, community: Any, time: Any, key: int) -> Subject:
-    if is_default(community):
+    if isinstance(community, str) and community == "community":
         G = as_citation_graph(G, directed=False)
-        community = community if _has_labels(G) else None
+        community = community if has_labels(G) else None
     return subject_of(G, community, key, time)
 
 
@@ -112,12 +111,8 @@ def _candidate_subject(G: Any, community: Any, time: Any, key: int) -> Subject:
     def if_present(name: Any) -> str | None:
         return name if isinstance(name, str) and name in g.node_data else None
 
-    community = "community" if _has_labels(g) else if_present(community)
+    community = "community" if has_labels(g) else if_present(community)
     return subject_of(g, community, key, False if time is False else if_present(time))
-
-
-def _has_labels(g: CitationGraph) -> bool:
-    return bool((g.community != UNLABELLED).any())
 
 
 def _makers(candidates: Any, real: Subject, read: Callable[[Any], Subject]) -> dict[str, Callable[[int], Subject]]:

@@ -1,7 +1,7 @@
 """One run's look at a graph: the measures that depend on chance."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +104,6 @@ class Specimen:
         return Subject(without_edges(g, hub[g.sources()] | hub[g.indices]), part.directed, ())
 
     def _leiden(self, resolution: float) -> Detected:
-        detector = Detector(lambda graph: graph.community_leiden("modularity", resolution=resolution), "igraph")
+        detector = Detector(partial(DETECTORS["leiden"].function, resolution=resolution), "igraph")
         found = detector.detect(self.subject.g, self.key, self.subject.igraph)[0]
         return Detected(found, communities.modularity(communities.blocks(self.subject.neighbours, found), resolution))

@@ -10,7 +10,7 @@ import numpy as np
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from ..fitting.observed import observe
-from ..graph.citation_graph import CitationGraph
+from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.counts import first_citations
 from ..graph.export import bare_igraph
 from ..graph.intake import as_citation_graph, without_edges
@@ -70,13 +70,16 @@ class Subject:
         return triads.triad_census(self.g, self.neighbours)
 
 
-def is_default(community: Any) -> bool:
-    return isinstance(community, str) and community == "community"
+def has_labels(g: CitationGraph) -> bool:
+    return bool((g.community != UNLABELLED).any())
 
 
 def subject_of(G: Any, community: Any, key: int, time: Any = None) -> Subject:
     """Without its unlabelled nodes, self-loops and repeats. It is undirected if every edge goes both ways."""
-    g = as_citation_graph(G, community if is_default(community) else None, directed=False)
+    detect = isinstance(community, str) and community == "leiden"
+    g = as_citation_graph(G, None if detect else community, directed=False)
+    if not detect and has_labels(g):
+        community = "community"  # otherwise `observe` detects them, or says that they are missing
     sources = g.sources()
     links = int(np.count_nonzero(first_citations(g) & (sources != g.indices)))
     if not links:

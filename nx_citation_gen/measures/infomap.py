@@ -4,7 +4,7 @@ import igraph
 import numpy as np
 
 from ..basics.parameters import Array
-from .detectors import seeded_igraph
+from .igraph_random import seeded_igraph
 
 
 def infomap(graph: igraph.Graph, key: int) -> tuple[Array, float]:
