@@ -6,8 +6,9 @@ import igraph
 import networkit
 import networkx as nx
 import numpy as np
+import pandas
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import nx_citation_gen as ncg
@@ -62,6 +63,7 @@ NAMES = st.text("ab07 ,;|\"'=+-@#%<&é\t\n", min_size=1, max_size=5).map(lambda 
 
 
 @settings(max_examples=60)
+@example(["# x", "% y", "[a]"], ["NA", "=x"], "g.csv")
 @given(
     st.lists(NAMES, min_size=3, max_size=6, unique=True),
     st.lists(NAMES, min_size=2, max_size=2),
@@ -234,3 +236,18 @@ def test_graph_formats(tmp_path, name, write):
 def test_published_files(data, files, options, size):
     g = ncg.read_graph(*(data / file for file in files), **options)
     assert (len(g), g.number_of_edges(), len(g.labels)) == size
+
+
+@pytest.mark.parametrize(
+    ("files", "column", "size"),
+    [
+        (["hep_th/edges.tsv.gz", "hep_th/dates.tsv.gz"], "date", (27_770, 352_807, 0)),
+        (["pubmed/edges.tsv.gz", "pubmed/nodes.tsv.gz"], "year", (19_717, 44_335, 3)),
+        (["supreme_court/edges.tsv.gz", "supreme_court/nodes.tsv.gz"], "year", (7400, 74_457, 13)),
+    ],
+)
+def test_published_files_with_times(data, files, column, size):
+    g = ncg.read_graph(*(data / file for file in files), time_column=column)
+    nodes = pandas.read_csv(data / files[1], sep="\t", index_col=0, parse_dates=["date"] * (column == "date"))
+    assert (len(g), g.number_of_edges(), len(g.labels)) == size
+    np.testing.assert_array_equal(g.node_data["time"], nodes[column][g.ids].to_numpy())

@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..errors import ParameterError
-from .source import as_arrow, check_size, line_at
+from .source import arrow_stream, as_arrow, check_size, line_at
 
-MISSING = ("NA", "NULL", r"\N", "N/A", "#N/A", "<NA>", "NaN", "nan", "null", "None")
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
+MISSING = ("NA", "NULL", r"\N", "N/A", "n/a", "<NA>", "NaN", "nan", "null", "None", *SPREADSHEET_ERRORS)
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 LONGEST_ROW = 2**22
 MOST_UNEVEN_ROWS = 10**6
@@ -31,8 +32,8 @@ class Rows:
         if b" " in data or separator == " ":
             self._trim()
         if any(mark in data and (b"\n" + mark in self.data or self.data.startswith(mark)) for mark in (b"#", b"%")):
-            # A spreadsheet's #N/A and #REF! are no comments.
-            self._remove("(?m:^)" + (r"(?!#N/A|#[A-Z/0]+[!?])[#%].*" if tight_comments else "[#%]+(?:[ \t].*)?(?=\n)"))
+            errors = "|".join(map(re.escape, SPREADSHEET_ERRORS))
+            self._remove("(?m:^)" + (f"(?!{errors})[#%].*" if tight_comments else "[#%]+(?:[ \t].*)?(?=\n)"))
         if b'"' in self.data:
             self._check_quotes()
 
@@ -42,8 +43,8 @@ class Rows:
             return line_at(self.data, found.start(), self.first_line)
         return f"line {self.first_line + row}"
 
-    def columns(self, width: int, positions: Sequence[int], short: str | None) -> list[Any]:
-        """Text columns, with a row for each empty line too. `short` is why short rows are refused, if they are."""
+    def columns(self, width: int, positions: Sequence[int], least: int, short: str | None) -> list[Any]:
+        """Text columns, with a row for each empty line too. A row of fewer than `least` is refused as `short`."""
         if width > 8:
             check_size(width * self.data.count(b"\n"), packed=len(self.data) // 50 + 1)
         if not self.data:
@@ -57,7 +58,7 @@ class Rows:
             lacking = row.expected_columns - row.actual_columns
             text = row.text.removesuffix(self.separator * -lacking) + self.separator * lacking
             filled = text.strip(self.separator)
-            if text == row.text or (lacking > 0 and short and filled) or len(uneven) == MOST_UNEVEN_ROWS:
+            if text == row.text or (row.actual_columns < least and filled) or len(uneven) == MOST_UNEVEN_ROWS:
                 cause = f"has more than {width} columns" if lacking < 0 else short or "is one of too many short rows"
                 faults.append(f"{self.where(row.number - 1)} {cause}: {row.text[:60]!r}")
                 return "error"
@@ -76,7 +77,7 @@ class Rows:
     def _parse(self, data: bytes, width: int, positions: Sequence[int], uneven: Any = None) -> Any:
         wanted = [str(position) for position in positions]
         return pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+            arrow_stream(data),
             pyarrow.csv.ReadOptions(
                 column_names=[str(position) for position in range(width)],
                 block_size=LONGEST_ROW,

@@ -70,7 +70,7 @@ def names_both_ends(header: Sequence[str]) -> bool:
 
 def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
     """The citing and the cited column, and whether their names say so."""
-    filled = [place for place, name in enumerate(header) if plain(name) or place]  # without an index
+    filled = [place for place, name in enumerate(header) if plain(name) or len(header) == 2]  # without an index
     citing, cited, lists, node = _best(header, CITING), _best(header, CITED), list_column(header), node_column(header)
     if len(citing) == len(cited) == 1:
         return citing[0], cited[0], True

@@ -75,6 +75,8 @@ def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
         raise ParameterError(
             f"none of its ids, such as {listed[0].as_py()!r}, is in an edge, such as {own[0].as_py()!r}"
         )
+    if pa.types.is_string(own.type) and (rows < 0).any():
+        _check_spelt_alike(own.filter(rows < 0), listed.filter(pc.invert(pc.is_in(listed, own))))
     contents = contents.noting(*nodes.notes)
     if not add:
         return replace(contents, columns={**contents.columns, **_taken(columns, rows)})
@@ -86,6 +88,15 @@ def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
     if (places != np.arange(len(places))).any():
         contents = replace(contents, sources=places[contents.sources], targets=places[contents.targets])
     return replace(contents, ids=ids, columns=_taken(contents.columns, old_rows) | _taken(columns, rows))
+
+
+def _check_spelt_alike(only_in_edges: Any, only_listed: Any) -> None:
+    """A spreadsheet drops leading zeros, and DOIs come in either case."""
+    in_edges, listed = (pc.utf8_ltrim(pc.utf8_lower(ids), "0") for ids in (only_in_edges, only_listed))
+    twins = pc.index_in(in_edges, listed)
+    if (row := pc.index(pc.is_valid(twins), True).as_py()) >= 0:
+        one, other = only_listed[twins[row].as_py()].as_py(), only_in_edges[row].as_py()
+        raise ParameterError(f"its id {one!r} and the edges' {other!r} may be one node or two; write ids one way")
 
 
 def _each_once(ids: Any, nodes: Nodes) -> tuple[Any, Mapping[str, Array]]:

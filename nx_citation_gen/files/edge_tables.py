@@ -21,7 +21,8 @@ SETTLE = "give columns=(citing, cited) if each row is one edge"
 SAYS_UNDIRECTED = re.compile(r"%\s*sym\b|[#%\s]*undirected\b", re.IGNORECASE)  # KONECT and SNAP
 SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b", re.IGNORECASE)
 KONECT = re.compile(r"%\s*a?sym\b")
-MOST_UNNAMED_COLUMNS = 4  # two ids, a weight and a time
+USUAL_COLUMNS = 4  # two ids, a weight and a time
+MOST_UNNAMED_COLUMNS = 10
 
 
 def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
@@ -44,7 +45,7 @@ def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
     short = None if certain or table.header else "lacks an id" if table.width == 2 else f"is too short; {SETTLE}"
     sources, targets, *kinds = table.read([citing, cited, *([] if kind is None else [kind])], short)
     table.require(sources)
-    _check_header_is_not_repeated(table, sources, citing)
+    _check_header_is_not_repeated(table, {citing: sources, cited: targets})
     name = plain(table.header[cited]) if table.header else ""
     if lists := looks_like_lists(sources, targets, bool(LISTS.fullmatch(name)), choices.columns is not None):
         contents, named = from_ids(*split_lists(sources, targets, table)), True
@@ -81,15 +82,17 @@ def _check_first_two_are_edges(table: Table) -> None:
         len(set(second)) == 1 and not digit_level(second[0]) and not numbers[2]  # as in "a cites b"
     )
     once_each = len(rows) > 2 and (rising or (len(set(first)) == len(first) and not numbers[2]))
-    if table.width > MOST_UNNAMED_COLUMNS or unlike or (once_each and third_has_ids):
+    wide = table.width > (USUAL_COLUMNS if len(set(first)) == len(first) or len(rows) < 3 else MOST_UNNAMED_COLUMNS)
+    if wide or unlike or (once_each and third_has_ids):
         raise ParameterError(f"it is unclear which of its {table.width} columns hold the edges; {SETTLE}")
 
 
-def _check_header_is_not_repeated(table: Table, sources: Any, citing: int) -> None:
+def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:
     """As it is where files were joined. Among ids that are words, a name could be one of them."""
-    with_digits = all(digit_level(cell) for row in table.sample[:1] for cell in row[citing : citing + 1])
-    if table.header and table.sample and with_digits and (row := pc.index(sources, table.header[citing]).as_py()) >= 0:
-        raise ParameterError(f"{table.where(row)} repeats the header")
+    if table.header and table.sample and any(map(digit_level, table.sample[0])):
+        repeats = pc.and_(*(pc.equal(cells, table.header[place]) for place, cells in columns.items()))
+        if (row := pc.index(repeats, True).as_py()) >= 0:
+            raise ParameterError(f"{table.where(row)} repeats the header")
 
 
 def _is_symmetric(contents: Contents) -> bool:

@@ -39,6 +39,7 @@ OTHERS = {
     "JSON": (".json .jsonl .ndjson .cyjs", rb'\s*+(?:\{\s*+"|\[\s*+[\[{]|\[\s*\d+\s*,.*\]\s*\Z)'),
     "XML or HTML, but neither GraphML nor GEXF": (".xml .html .xgmml", rb"(?i)\s*+<(?:\?xml|!doctype|html)"),
     "a Graphviz DOT file": (".dot .gv", COMMENTS + rb'(?:strict\s+)?(?:di)?graph\b[\w" ]*+\s*+\{'),
+    "a Git LFS pointer, not the data": ("", rb"version https://git-lfs"),
     "a GDF file": (".gdf", rb"nodedef>"),
     "a UCINET DL file": (".dl", rb"(?i)\s*+dl[\s,]++n\s*="),
     "a Tulip, LEDA or Netdraw file": (".tlp .gw .lgr .vna", rb"(?i)\(tlp |LEDA\.GRAPH|\*node data"),
@@ -49,7 +50,7 @@ OTHERS = {
     "a list of bibliographic records": (".bib .ris .nbib .enw", rb"\s*+(?:TY  - |PMID- |@\w+\s*\{|#\*.*\s+#@)"),
     "another program's binary data": (
         ".npy .pkl .pickle .gpickle .mat .rds .rdata .rda .h5 .hdf5 .feather .arrow .pt .gt .gephi .sqlite .pdf",
-        rb"\x93NUMPY|MATLAB |%PDF-|[^\x00]*+\x00",
+        rb"\x93NUMPY|MATLAB |%PDF-|[^\x00\n]*+\x00",
     ),
 }
 

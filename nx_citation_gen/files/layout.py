@@ -17,11 +17,12 @@ HEAD_LINES = 10_000
 MOST_TITLE_ROWS = 5
 ROW = re.compile(rf"(?:[#%].*|(?:(?<![^,;|\t \n]){QUOTED}(?=[,;|\t \n])|.)*+)\n".encode())
 # The last two open PubMed's files from LINQS.
-PLAIN_COMMENT = re.compile(r'"?[#%]+(?:[ \t]|$)|(?:UN)?DIRECTED\t\w+$|NO_FEATURES$')
+PLAIN_COMMENT = re.compile(r'[#%]+(?:[ \t]|$)|"[#%] [^"]*"[,;\t]*$|(?:UN)?DIRECTED\t\w+$|NO_FEATURES$')
 
 
 class Row(NamedTuple):
     start: int
+    end: int
     text: str
     gap_below: bool
     cells: list[str]  # without quotes, and without the empty ones at the end
@@ -51,13 +52,16 @@ def find_layout(data: bytes, ending: str, header: bool | None, given: Collection
         sample = [split(row.text, separator) for row in rows[above:]]
         if names and sample and rows[above - 1].text.startswith('"') and _has_row_names(names, sample):
             names = ["", *names]
-        return Layout(separator, rows[above].start if sample else len(data), comments, sample, names)
+        start = rows[above - 1].end if above else rows[0].start if rows else len(data)
+        return Layout(separator, start, comments, sample, names)
 
-    if header is False:
+    if header is False and not (rows and rows[0].cells[:2] == ["id", "community"]):  # it was meant for the edges
         return layout(0)
     cells = [row.cells for row in rows]
     for place, row in enumerate(rows):
         if is_named(row.cells, cells[place + 1 :], given):
+            if header is None and _is_second_header(rows[place + 1 :]):
+                raise ParameterError(f"{rows[place + 1].text[:60]!r} may be a second header; if not, give header=True")
             return layout(place + 1, row.cells)
         if not _may_be_title(row, cells[place + 1 :]):
             break
@@ -87,7 +91,10 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def has_numeric_ids(sample: list[list[str]]) -> bool:
-    return bool(sample) and all(re.fullmatch(NUMBER, row[0]) or row[0] in ("", *MISSING) for row in sample)
+    marked = any(cell.startswith(("#", "%")) for row in sample for cell in row[1:2])
+    return (
+        bool(sample) and not marked and all(re.fullmatch(NUMBER, row[0]) or row[0] in ("", *MISSING) for row in sample)
+    )
 
 
 def _head(data: bytes) -> list[Row]:
@@ -97,7 +104,7 @@ def _head(data: bytes) -> list[Row]:
         if uncommented == HEAD_ROWS or not (found := ROW.match(data, start, LONGEST_ROW)):
             break
         if (text := found[0][:-1].decode().strip(" ")).strip(",;| \t"):
-            rows.append(Row(start, text, False, []))
+            rows.append(Row(start, found.end(), text, False, []))
             uncommented += not PLAIN_COMMENT.match(text)
         elif rows:
             rows[-1] = rows[-1]._replace(gap_below=True)
@@ -160,6 +167,14 @@ def _is_title(row: Row, below: list[list[str]], separator: str) -> bool:
     apart = row.gap_below or all(re.search(DIGIT, cells[0]) for cells in data)
     alone = len(row.cells) != mode(map(len, data)) and not (len(row.cells) > 1 and row.text.startswith('"'))
     return prose and apart and alone and not any(map(digit_level, words[:2]))
+
+
+def _is_second_header(rows: list[Row]) -> bool:
+    """Units or types, above nothing but numbers."""
+    numbers = len(rows) > 2 and all(digit_level(cell) == 3 for row in rows[1:] for cell in row.cells[:2])
+    return (
+        numbers and '"' not in rows[0].text and not any(digit_level(cell) or cell in MISSING for cell in rows[0].cells)
+    )
 
 
 def _has_row_names(names: list[str], sample: list[list[str]]) -> bool:

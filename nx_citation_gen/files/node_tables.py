@@ -25,7 +25,8 @@ def read_nodes(table: Table, name: str, choices: Choices) -> Nodes:
         raise ParameterError("it has one column; give a table with a node's id and its label on each line")
     if table.header and names_both_ends(table.header) and node_column(table.header) is None:
         raise ParameterError(f"its columns {table.header[:12]} are those of a table of edges, not of nodes")
-    node = node_column(table.header or ()) or 0
+    if (node := node_column(table.header or ())) is None:
+        node = first_of([""], table.header or ()) or 0  # a data frame's index
     time = None if choices.time_column is None else table.position(choices.time_column)
     if choices.label_column is not None:
         label: int | None = table.find(choices.label_column)

@@ -22,6 +22,7 @@ HEADING = re.compile(rb"\n[ \t]*+\*(\w*)(.*)")
 WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"(?!\S)|"([^"]*)"|(\S+)')
 COORDINATE = re.compile(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?")
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
+DRAWING = ("x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos", "font")
 OF_NODES = ("partition", "vector", "permutation", "cluster", "hierarchy")  # what a project file may add
 NO_VALUE = (9_999_998, 9_999_999, 999_999_997, 999_999_998, 999_999_999)  # what Pajek writes for a missing one
 
@@ -36,7 +37,7 @@ class Section(NamedTuple):
 def read_pajek(data: bytes) -> Contents:
     columns: dict[str, Array] = {}
     ids, partitions = None, []
-    ends: list[tuple[Array, Array, Array]] = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, bool))]
+    ends: list[tuple[Array, Array, Array]] = []
     sections = _sections(data)
     for section in sections:
         if section.kind == "vertices" and ids is None:
@@ -54,8 +55,8 @@ def read_pajek(data: bytes) -> Contents:
             second = ids is not None and section.kind in ("network", "vertices")
             cause = "starts a second network" if second else "is unknown, or comes before *Vertices"
             raise ParameterError(f"line {section.line}: *{section.kind} {cause}")
-    if ids is None:
-        raise ParameterError("it has no line *Vertices")
+    if not ends or ids is None:
+        raise ParameterError("it has no section of *Arcs or *Edges; it may have been cut short")
     sources, targets, undirected = map(np.concatenate, zip(*ends, strict=True))
     contents = both_ways(Contents(ids, sources, targets, columns), undirected)
     if len(partitions) == 1 and COMMUNITY not in columns:
@@ -99,11 +100,16 @@ def _vertices(section: Section) -> tuple[Any, dict[str, Array]]:
         number, *words = (escaped.replace('\\"', '"') + quoted + bare for escaped, quoted, bare in WORD.findall(text))
         if not re.fullmatch(r"\d{1,18}", number) or int(number) in rows or len(rows) == count:
             raise ParameterError(f"line {line} is not a further one of the {count:,} vertices: {text[:60]!r}")
+        if text.count('"') == 1 and words and words[0].startswith('"'):
+            raise ParameterError(f"line {line} has an unclosed quote")
         rest = words[1:]
         while rest and COORDINATE.fullmatch(rest[0]) and len(words) - len(rest) < 4:
             rest = rest[1:]
         rest = rest[1:] if rest and (rest[0] in SHAPES or len(rest) % 2) else rest
-        rows[int(number)] = dict(zip(rest[::2], rest[1::2], strict=False)) | ({"label": words[0]} if words else {})
+        rows[int(number)] = {
+            name: value for name, value in zip(rest[::2], rest[1::2], strict=False) if name not in DRAWING
+        }
+        rows[int(number)] |= {"label": words[0]} if words else {}
     numbers = np.fromiter(rows, np.int64)
     if len(rows) and not 1 <= numbers.min() <= numbers.max() <= count:  # NetworkX may write its own numbers
         if len(rows) < count:

@@ -18,7 +18,7 @@ from .matrix_market import read_matrix_market
 from .names import compression, ending
 from .node_tables import read_nodes
 from .pajek import read_pajek, read_partition
-from .source import unpacked
+from .source import arrow_stream, unpacked
 from .tables import ParquetTable, Table, TextTable
 
 TABLES = ("text", "parquet")
@@ -60,5 +60,5 @@ def with_labels_file(contents: Contents, path: Path, kind: str, choices: Choices
 
 def _table(path: Path, kind: str, choices: Choices, given: Any) -> Table:
     if kind == "parquet":
-        return ParquetTable(pa.BufferReader(unpacked(path)) if compression(path) else str(path))
+        return ParquetTable(arrow_stream(unpacked(path)) if compression(path) else str(path), path.stat().st_size)
     return TextTable(unpacked(path), ending(path), choices.header, given)

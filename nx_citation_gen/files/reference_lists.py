@@ -42,7 +42,7 @@ def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
     if pa.types.is_string(lists.type):
         if (row := pc.index(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"), True).as_py()) >= 0:
             raise ParameterError(f"{table.where(row)} has a list that was cut short")
-        if pc.all(pc.match_substring_regex(lists, "(?s)" + BRACKETED)).as_py():
+        if pc.any(pc.match_substring_regex(lists, "(?s)" + BRACKETED)).as_py():
             inner = pc.replace_substring_regex(lists, r"^(\[|\{|c\(|character\(0)|[\]})]$", "")
             quoted = pc.any(pc.match_substring_regex(inner, "^ *['\"]")).as_py()
             lists = pc.split_pattern_regex(inner, r"""['"],?\s*['"]""" if quoted else r"[,\s]+")

@@ -71,6 +71,13 @@ def line_at(data: bytes, offset: int, first_line: int = 1) -> str:
     return "line " + str(first_line + data.count(b"\n", 0, offset))
 
 
+def arrow_stream(data: bytes) -> Any:
+    """A copy that Arrow owns. Its threads abort the process if they let go of Python's bytes while Python exits."""
+    copy = pa.allocate_buffer(len(data))
+    memoryview(copy).cast("B")[:] = data
+    return pa.BufferReader(copy)
+
+
 def as_arrow(data: bytes) -> Any:
     """An Arrow array whose one value is `data`, without a copy."""
     offsets = pa.py_buffer(np.array([0, len(data)], np.int64))

@@ -84,14 +84,15 @@ class TextTable(Table):
         if max(self.width, self.padded_width) > MOST_COLUMNS:
             raise ParameterError(f"it has more than {MOST_COLUMNS:,} columns")
         first_line = data.count(b"\n", 0, layout.start) + 1
-        self.rows = Rows(data[layout.start :], layout.separator, first_line, has_numeric_ids(list(self.sample)))
+        tight_comments = has_numeric_ids(layout.sample) and (self.spaced or not self.header)
+        self.rows = Rows(data[layout.start :], layout.separator, first_line, tight_comments)
         self.kept: Any = None
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
         width = max(self.width, self.padded_width)
         surplus = range(self.width, width)
         wanted = sorted({*positions, *surplus, *range(min(width, 4))})
-        columns = dict(zip(wanted, self.rows.columns(width, wanted, short), strict=True))
+        columns = dict(zip(wanted, self.rows.columns(width, wanted, self.width if short else 0, short), strict=True))
         empty = {place: pc.equal(pc.binary_length(cells), 0).fill_null(False) for place, cells in columns.items()}
         blank = reduce(pc.and_, empty.values())
         for place in surplus:
@@ -115,24 +116,25 @@ class TextTable(Table):
 
 
 class ParquetTable(Table):
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, size: int) -> None:
         import pyarrow.parquet
 
         self.file = pyarrow.parquet.ParquetFile(source, page_checksum_verification=True)
         self.names = self.file.schema_arrow.names
-        self.header, self.width = self.names, len(self.names)
+        self.header, self.width, self.size = self.names, len(self.names), size
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
         about, names = self.file.metadata, list(dict.fromkeys(self.names[place] for place in positions))
         groups = [about.row_group(group) for group in range(about.num_row_groups)]
         chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
         wanted = [chunk for chunk in chunks if chunk.path_in_schema.startswith(tuple(names))]
-        check_size(sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in wanted), per_byte=4)
+        check_size(sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in wanted), self.size, 4)
         table = self.file.read(names)
         table.validate(full=True)
         if len(table) != about.num_rows:
             raise ParameterError(f"it is damaged: it has {len(table):,} of its {about.num_rows:,} rows")
-        return [_decoded(table.column(table.schema.get_all_field_indices(self.names[p])[0])) for p in positions]
+        alike = table.schema.get_all_field_indices  # two columns may have one name
+        return [_decoded(table[alike(self.names[p])[self.names[:p].count(self.names[p])]]) for p in positions]
 
 
 def _decoded(column: Any) -> Any:

@@ -1,0 +1,36 @@
+"""Reading files, side by side with NetworkX. Run it alone, or call `reading` with a folder."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import networkx as nx
+import numpy as np
+from timing import best_of, faster
+
+import nx_citation_gen as ncg
+
+
+def reading(folder, N=10**6):
+    model = ncg.PricePareto(20, 10, 0.5)
+    g = model.sample(N, 1)
+    order = np.random.default_rng(1).permutation(g.number_of_edges())
+    for title, line, rows, delimiter in [
+        ("numbers", "{}\t{}\n", slice(None), None),
+        ("shuffled text ids", "W{} W{}\n", order, None),
+        ("shuffled, quoted DOIs", '"10.1000/{}","10.1000/{}"\n', order, ","),
+    ]:
+        path = folder / "edges.txt"
+        path.write_text("".join(map(line.format, g.sources()[rows].tolist(), g.indices[rows].tolist())))
+        (peer,) = best_of(partial(nx.read_edgelist, path, delimiter=delimiter, create_using=nx.DiGraph), repeats=1)
+        (ours,) = best_of(partial(ncg.read_graph, path), repeats=3)
+        faster(f"read_graph, {len(order):,} lines, {title} / nx.read_edgelist", ours, peer, 10)
+    model.sample(N // 10, 1).write(path := folder / "g.graphml")
+    times = best_of(partial(ncg.read_graph, path), partial(nx.read_graphml, path), repeats=2)
+    faster(f"read_graph, GraphML with {N // 10:,} nodes / nx.read_graphml", *times, 3)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        reading(Path(scratch), *map(int, sys.argv[1:]))

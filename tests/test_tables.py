@@ -1,0 +1,300 @@
+"""Tables of edges and of nodes, as programs and people write them."""
+# ruff: noqa: F811 (the fixture `read` is imported)
+
+import io
+from datetime import date
+
+import networkx as nx
+import numpy as np
+import pandas
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from test_files import EDGES, contents, read  # noqa: F401
+
+import nx_citation_gen as ncg
+
+TEXT_EDGES = [(f"W{source}", f"W{target}") for source, target in EDGES]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",source,target\n0,1,2\n1,1,3\n2,3,2\n",
+        ",0,1\n0,1,2\n1,1,3\n2,3,2\n",
+        "Unnamed: 0,a,b\n0,1,2\n1,1,3\n2,3,2\n",
+        '"","V1","V2"\n"1",1,2\n"2",1,3\n"3",3,2\n',
+        '"from" "to"\n"1" 1 2\n"2" 1 3\n"3" 3 2\n',
+        '"V1" "V2"\n"1" 1 2\n"2" 1 3\n"3" 3 2\n',
+        '"left" "right"\n"1" 1 2\n"2" 1 3\n"3" 3 2\n',
+        "sep=;\nfrom;to;weight\n1;2;0,5\n1;3;0,5\n3;2;1,5\n",
+        "1;2;0,5\n1;3;0,5\n3;2;1,5\n",
+        "1 2 0,5\n1 3 0,5\n3 2 1,5\n",
+        "Cited Patent No,Citing Patent No,Citing Year\n2,1,1999\n3,1,1999\n2,3,1998\n",
+        "oci,citing,cited,creation,timespan\na,1,2,1999,P1Y\nb,1,3,1999,P1Y\nc,3,2,1998,P0Y\n",
+        "origin,cited_thing,citing_thing\nwos,2,1\nwos,3,1\nwos,2,3\n",
+        "paper,cited_by\n2,1\n3,1\n2,3\n",
+        "Target,Source,Id\n2,1,0\n3,1,1\n2,3,2\n",
+        "# cited citing\n2 1\n3 1\n2 3\n",
+        "#target,source\n2,1\n3,1\n2,3\n",
+        "# source, target, weight\n1,2,5\n1,3,5\n3,2,5\n",
+        "#,citing,cited\n1,1,2\n2,1,3\n3,3,2\n",
+        "u,v\n1,2\n1,3\n3,2\n",
+        "node1,node2,weight\n1,2,7\n1,3,7\n3,2,7\n",
+        "1,2,,\n1,3,,\n3,2\n,,,\n",
+        "1 , 2\n1 , 3\n3 , 2\n",
+        "      1       2\n      1       3\n      3       2\n",
+        "1\t\t2\n1\t\t3\n3\t\t2\n",
+        "1 2\n1\t3\n3 2\n",
+        '1 2\n#1 9\n% a " quote\n1 3\n3 2\n',
+        "#Nodes:3\n1 2\n1 3\n3 2\n",
+        "1 2 {}\n1 3 {'a': 1}\n3 2 {}\n",
+        "1,2,{'a': 1, 'b': 2}\n1,3,{}\n3,2,{}\n",
+        "% asym\n1 2\n1 3 1 99\n3 2 1\n",
+        "1 2 5 1999 0.5\n1 3 5 1999 0.1\n3 2 5 1998 0.2\n",
+        "1 2 5\n1 3 5\n3 2 5\n",
+        "Citation network of 2020\n1 2\n1 3\n3 2\n",
+        "Citations\nExported 2024-01-01\n\nfrom\tto\n1\t2\n1\t3\n3\t2\n",
+        'from,to,note\n1,2,"two\n# lines, ""quoted"""\n1,3,5" disk\n3,2\n',
+        "# x\n" * 500 + "1 2\n1 3\n3 2\n",
+    ],
+)
+def test_numeric_edges(read, text):
+    assert contents(read(text))[2] == EDGES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\nW1,W2\nW1,W3\nW3,W2\n",
+        "V1,V2\nW1,W2\nW1,W3\nW3,W2\n",
+        "left right\nW1 W2\nW1 W3\nW3 W2\n",
+        "W1|W2\nW1|W3\nW3|W2\n",
+        "id,referenced_works\nW1,W2; W3\nW2,\nW3,W2\n",
+        "id;references\nW1;W2,W3\nW2;NA\nW3;W2\n",
+        "id\treferences\nW1\tW2 W3\nW3\tW2\n",
+        'id,refs\nW1,"[""W2"", ""W3""]"\nW2,[]\nW3,"[""W2""]"\n',
+        "id,referenced_works\nW1,\"['W2'\n 'W3']\"\nW2,[]\nW3,['W2']\n",
+        'id,referenced_works\nW1,"c(""W2"", ""W3"")"\nW2,character(0)\nW3,W2\n',
+        'id,referenced_works\nW1,"{W2,W3}"\nW2,{}\nW3,{W2}\n',
+        "paper,cites\nW1,\"['W2', 'W3']\"\nW3,['W2']\n",
+        "doi,id,source,cited_by_count,referenced_works_count,referenced_works\nx,W1,J,0,2,W2|W3\ny,W3,J,1,1,W2\n",
+    ],
+)
+def test_text_edges_and_reference_lists(read, text):
+    assert contents(read(text))[2] == TEXT_EDGES
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [("#a", "#b"), ("#b", "c"), ("c", "#a")],
+        [("#3", "1"), ("1", "2"), ("2", "#3")],
+        [("#a", "b"), ("b", "c")],
+        [("to", "from"), ("from", "here"), ("here", "to")],
+        [("a", "b"), ("from", "to"), ("b", "c")],
+        [("node1", "node2"), ("node3", "node4")],
+        [("paper1", "paper2")],
+        [("W2", "W1"), ("W100", "W200")],
+        [("hep-th/9901001", "hep-th/9801001"), ("0704.0001", "0704.0002")],
+        [("10.1002/(SICI)1:6<3::AID>3.0.CO;2-X", "10.1/a"), ("10.1/a", "10.1/b"), ("10.1/b", "10.1/c")],
+        [("0x1F", "+5"), ("-0", "5")],
+        [("99999999999999999999", "1"), ("1", "2")],
+    ],
+)
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_no_row_of_data_is_taken_for_anything_else(read, edges, separator):
+    assert sorted(contents(read("".join(separator.join(edge) + "\n" for edge in edges)))[2]) == sorted(edges)
+
+
+def test_named_columns_win_over_reverse(read):
+    g = read("cited,citing\n2,1\n3,1\n2,3\n", reverse=True, name="x.cites")
+    assert contents(g)[2] == EDGES
+    assert "reverse was not applied" in g.notes[0]
+    assert contents(read("left,right\n2,1\n3,1\n2,3\n", reverse=True))[2] == EDGES
+
+
+def test_an_undirected_file_that_lists_both_ways_is_not_doubled(read):
+    assert contents(read("# Undirected graph\n1 2\n2 1\n2 2\n"))[2] == [(1, 2), (2, 1), (2, 2)]
+    assert contents(read("# Directed graph, from an undirected one\n1 2\n"))[2] == [(1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("% bip unweighted\n1 1\n2 1\n", "bipartite"),
+        ("#VALUE!\t2\n3\t4\n", "line 1 lacks an id"),
+        ("from,to\nid,id\n1,2\n3,4\n", "second header"),
+        ("1,2\nNA,NA\n3,4\n", "line 2 lacks an id"),
+        ("# a\n\n1,2\n\n# b\n3,\\N\n", "line 6 lacks an id"),
+        ("from,to\n1,2\n#N/A,3\n", "line 3 lacks an id"),
+        ('from,to,note\n1,2,"a\nb"\nNULL,3,c\n', "line 4 lacks an id"),
+        ("from,to,weight\n1,2,3\n,,3\n", "line 3 lacks an id"),
+        ('1,2\n3,"4\n5,6\n', "line 2 has an unclosed quote"),
+        ('a,b\nc,"d\ne,f\ng,"h\n', "line 2 has an unclosed quote"),
+        ("from,to\n1,2\nfrom,to\n3,4\n", "line 3 repeats the header"),
+        ("1,2\n3,4\nfrom,to\n5,6\n", "has data above it"),
+        ("left,right\n1,2\nann,3\n4,bob\n5,6\n", "header=True or header=False"),
+        ("ann,bob\n" + "1,2\n" * 200 + "cat,dan\n", "header=True or header=False"),
+        ("from,to\n1e+05,2\n100001,2\n", "shortened"),
+        ("1.23457E+11,2\n3,2\n", "shortened"),
+        ("0,W1,W2\n1,W1,W3\n2,W3,W2\n", "give columns"),
+        ("0,1,2\n1,1,3\n2,3,2\n3,4,1\n", "give columns"),
+        ("3 1 2\n4 1 3\n5 2 4\n6 1 5\n", "give columns"),
+        ("a cites b\nb cites c\n", "give columns"),
+        ("1,1,3,4,4,5\n2,3,2,1,2,1\n", "give columns"),
+        ("0 2.5 0\n0 0 1.5\n3 0 0\n", "adjacency matrix"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\nc,0,0,0\n", "give columns"),
+        ("citing_doi,citing_pmid,cited_doi,cited_pmid\na,1,b,2\n", "give columns"),
+        ("Title,Source title,Cited by,DOI\nA,J,3,10.1/a\n", "give columns"),
+        ('DOI,Title,References\n10.1/a,A,"Smith J., Things (1999); Lee K., More (2001)"\n', "are not ids"),
+        ("id,community\n1,2\n", "table of nodes"),
+        ("paper,cites\nW1,W2|W3\n", "one id or several"),
+        ("id,references\nW1,\"['W2', ...]\"\n", "line 2 has a list that was cut short"),
+        ("1,2\n3,\x004\n", "zero byte"),
+    ],
+)
+def test_unclear_or_damaged_edges_are_refused(read, text, cause):
+    with pytest.raises(ncg.ParameterError, match=cause):
+        read(text)
+
+
+def test_options_settle_what_is_unclear(read):
+    assert contents(read("0,W1,W2\n1,W1,W3\n2,W3,W2\n", columns=(1, 2)))[2] == TEXT_EDGES
+    assert contents(read("paper,cites\nW1,W2|W3\nW3,W2\n", columns=("paper", "cites")))[2] == TEXT_EDGES
+    assert contents(read("1 2 5\n1 3\n3 2 5 6\n", columns=(0, 1)))[2] == EDGES
+    assert read("left,right\n1,2\nann,3\n4,bob\n", header=False).number_of_edges() == 4
+    assert read("left,right\n1,2\nann,3\n4,bob\n", header=True).number_of_edges() == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ('1,a\n2,NA\n3,"NA"\n', ["a", None, "NA"]),
+        ("1 a\n2\n3 b\n", ["a", None, "b"]),
+        ("1\t5 \n2\t\n3\t7 \n", [5, None, 7]),
+        (",0\n1,a\n2,b\n3,a\n", ["a", "b", "a"]),
+        (",topic\n1,a\n2,b\n3,a\n", ["a", "b", "a"]),
+        (",paper_id,topic\n0,1,a\n1,2,b\n2,3,a\n", ["a", "b", "a"]),
+        ("Id,Label,timeset,modularity_class\n1,x,,4\n2,y,,5\n3,z,,4\n", [4, 5, 4]),
+        ("id,label\n1,a\n2,b\n3,a\n", ["a", "b", "a"]),
+        ("id,title,year,topic\n1,x,1999,a\n2,y,2000,b\n3,z,,a\n", ["a", "b", "a"]),
+        ("id,community\n1,community\n2,id\n3,a\n1,community\n", ["community", "id", "a"]),
+        ('id,field\n1,"Law, Politics"\n2,Law\n3,Applied Law\n', ["Law, Politics", "Law", "Applied Law"]),
+        ("node,date\n1,1999-01\n2,1999-02\n3,1999-03\n", [None] * 3),
+        ("1 0 1 a\n2 1 1 b\n3 0 0 a\n", ["a", "b", "a"]),
+        ("*Vertices 3\n4\n5\n4\n", [4, 5, 4]),
+    ],
+)
+def test_labels(read, text, labels):
+    assert contents(read("1,2\n1,3\n3,2\n", text)) == ([1, 2, 3], labels, EDGES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,a\n2,b\n1,b\n",
+        "1 1 2\n2 1 3\n3 2 3\n",
+        "1 a\n2 a b\n3 b\n",
+        "1 a b\n2 a b\n3 b c\n",
+        "id,community\n1,a\n2,a;b\n3,c\n",
+        "id,community\n1,1\n2,1 2\n3,3\n",
+        "id,community\n1,cs.AI\n2,cs.AI cs.LG\n3,cs.LG\n",
+        "id,community\n1,\"['a', 'b']\"\n2,['c']\n",
+    ],
+)
+def test_several_labels_for_a_node_are_refused(read, text):
+    with pytest.raises(ncg.ParameterError, match=r"several labels|two different labels"):
+        read("1,2\n1,3\n3,2\n", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "times"),
+    [
+        ("id,community,Year\n1,a,1999\n2,b,NA\n", "year", np.array([1999, np.nan, np.nan])),
+        ("node\tdate\n1\t1999-02\n2\t\n3\t1998-01\n", "date", np.array(["1999-02", "NaT", "1998-01"], "M8[D]")),
+        ("id,a,b,when\n1,x,y,1999-02-03\n", "when", np.array(["1999-02-03", "NaT", "NaT"], "M8[D]")),
+        ("1 1999\n2 1990\n3 1995\n", 1, np.array([1999, 1990, 1995], np.int64)),
+        ("1 1999 a\n2 1990 b\n3 1995 a\n", 1, np.array([1999, 1990, 1995], np.int64)),
+    ],
+)
+def test_times(read, text, column, times):
+    g = read("1,2\n1,3\n3,2\n", text, time_column=column)
+    np.testing.assert_array_equal(g.node_data["time"], times, strict=True)
+    assert set(g.labels) <= {"a", "b"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,date\n1,01/02/2024\n", "year first .* '01/02/2024'"),
+        ("id,year\n1,1999\n", r"no attribute 'date', only \['year'\]"),
+        ("id,date\n1,1999\n1,2000\n", "several times"),
+        (None, "give labels"),
+    ],
+)
+def test_unclear_times_are_refused(read, text, cause):
+    with pytest.raises(ncg.ParameterError, match=cause):
+        read("1,2\n", text, time_column="date")
+
+
+def test_other_columns_are_kept_unless_they_are_features(read):
+    g = read("1,2\n", "id,class,code,score,open\n1,a,007,0.5,TRUE\n2,b,8,1,FALSE\n")
+    assert {name: column.tolist() for name, column in g.node_data.items()} == {
+        "code": ["007", "8"],
+        "score": [0.5, 1],
+        "open": [True, False],
+    }
+    words = ",".join(f"w{word}" for word in range(40))
+    assert list(read("1,2\n", f"id,{words},year,class\n1,{'0,' * 40}1999,a\n").node_data) == ["year"]
+
+
+def test_a_table_of_papers_holds_its_own_labels_and_times(tmp_path):
+    papers = {
+        "id": ["W1", "W2", "W3", "W4"],
+        "topic": pa.array(["a", "b", None, "a"]).dictionary_encode(),
+        "published": [date(2001, 2, 3), None, date(1999, 1, 1), None],
+        "authors": [["x", "y"], [], None, ["z"]],
+        "referenced_works": [["W2", "W3"], [], ["W2"], None],
+    }
+    pq.write_table(pa.table(papers), tmp_path / "works.parquet")
+    pa.table(papers).to_pandas().to_csv(tmp_path / "works.csv")
+    for name in ("works.parquet", "works.csv"):
+        g = ncg.read_graph(tmp_path / name, label_column="topic", time_column="published")
+        assert contents(g) == (papers["id"], ["a", "b", None, "a"], TEXT_EDGES)
+        assert g.node_data["time"].tolist() == papers["published"]
+
+
+def test_parquet_from_a_data_frame(tmp_path):
+    pandas.DataFrame({"cited": [2.0, 3.0, 2.0], "citing": [1, 1, 3]}, index=[5, 9, 7]).to_parquet(
+        tmp_path / "e.parquet"
+    )
+    nodes = pandas.DataFrame({"topic": [4.0, None, 5.0]}, index=[1, 2, 3][::-1])
+    nodes.iloc[[0, 2, 1]].to_parquet(tmp_path / "n.parquet")
+    g = ncg.read_graph(tmp_path / "e.parquet", tmp_path / "n.parquet")
+    assert (contents(g)[:2], sorted(contents(g)[2])) == (([3, 1, 2], [4, 5, None]), EDGES)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_large_tables_agree_with_networkx(read, seed):
+    rng = np.random.default_rng(seed)
+    form = ["{}", "W{}", "{}000000007"][seed % 3]
+    text = "".join(f"{form.format(u)} {form.format(v)}\n" for u, v in rng.integers(1, 900, (3000, 2)))
+    G = nx.read_edgelist(io.BytesIO(text.encode()), create_using=nx.MultiDiGraph, nodetype=str if "W" in form else int)
+    assert sorted(contents(read(text))[2]) == sorted(G.edges())
+
+
+@pytest.mark.parametrize(("edges", "labels"), [("1,2\n", "01,a\n2,b\n"), ("10.1/a,10.1/b\n", "10.1/A,a\n10.1/b,b\n")])
+def test_ids_spelt_differently_in_the_two_tables_are_refused(read, edges, labels):
+    with pytest.raises(ncg.ParameterError, match="one node or two"):
+        read(edges, labels)
+
+
+def test_a_table_of_many_blocks_keeps_its_rows_and_lines(read):
+    rows = [f'"W{row}","W{row // 2}"' + ',"a note of\ntwo lines"' * (row % 999 > 0) for row in range(150_000)]
+    text = "from,to,note\n" + "\n".join(rows) + "\n"
+    assert contents(read(text))[2] == [(f"W{row}", f"W{row // 2}") for row in range(150_000)]
+    line = text.count("\n") + 1
+    for fault in ("W1,NA", "W1,W2,a,b", 'W1,"W2\nW3,W4'):
+        with pytest.raises(ncg.ParameterError, match=f"line {line} "):
+            read(text + fault)

@@ -1,0 +1,141 @@
+"""What a written graph keeps, and that its labels stay with its edges."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from test_files import FORMATS, contents
+
+import nx_citation_gen as ncg
+from nx_citation_gen.basics.columns import values_of
+
+STORED = Path(__file__).parent / "stored" / "d7617f3"
+OLD, NEW = (ncg.PricePareto(3, 3, 0.5).sample(40, seed) for seed in (1, 2))
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_node_columns_and_names_come_back(tmp_path, name):
+    columns = {
+        "time": np.array(["1999-02-03", "NaT", "1600-01-01"], "M8[D]"),
+        "seen": np.array(["1999-02-03T04:05:06", "NaT", "2000-01-01"], "M8[ns]"),
+        "year": np.array([1999, np.nan, 2001]),
+        "place": np.array([0.1, 1e-300, np.inf]),
+        "id": np.array([2**62 + 1, -1, 0]),
+        "big": np.array([2**62 + 1, None, 0], object),
+        "open": np.array([True, False, True]),
+        '=a "b", c': np.array(["NA", None, "=x,\n <y> "], object),
+    }
+    arrays = {"indptr": [0, 0, 1, 2], "indices": [0, 1], "community": [1, -1, 0]}
+    g = ncg.CitationGraph(**arrays, labels=("law", "art"), node_data=columns)
+    g.write(tmp_path / name)
+    back = ncg.read_graph(tmp_path / name, time_column="time")
+    assert contents(back) == contents(g)
+    assert {key: values_of(back.node_data[key]) for key in back.node_data} == {
+        key: values_of(column) for key, column in columns.items()
+    }
+    assert name not in ("g.graphml", "g.npz") or back.labels == g.labels
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_no_other_column_becomes_the_labels(tmp_path, name):
+    g = ncg.CitationGraph(indptr=[0, 0, 1], indices=[0], community=[-1, -1], node_data={"field": ["a", "b"]})
+    g.write(tmp_path / name)
+    back = ncg.read_graph(tmp_path / name)
+    assert (back.node_labels(), back.node_data["field"].tolist()) == ([None, None], ["a", "b"])
+    assert ncg.read_graph(tmp_path / name, label_column="field").node_labels() == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["g.graphml", "g.npz"])
+def test_only_an_unchanged_graph_gets_its_model_back(tmp_path, name):
+    NEW.write(tmp_path / name)
+    OLD.write(tmp_path / "other.csv")
+    assert ncg.read_graph(tmp_path / name).model == NEW.model
+    assert ncg.read_graph(tmp_path / name, reverse=True).model is None
+    relabelled = ncg.read_graph(tmp_path / name, tmp_path / "other.labels.csv")
+    assert (relabelled.model, relabelled.node_labels()) == (None, OLD.node_labels())
+
+
+@pytest.mark.parametrize("name", ["graph.tsv", "table.csv.gz", "columns.parquet", "graph.graphml", "network.dat"])
+def test_the_files_of_the_first_release_open_whole(name):
+    whole, g = ncg.read_graph(STORED / "graph.npz"), ncg.read_graph(STORED / name)
+    assert (len(whole), whole.model) == (60, ncg.load_model(STORED / "price_pareto.json"))
+    assert (g.indptr.tolist(), g.indices.tolist()) == (whole.indptr.tolist(), whole.indices.tolist())
+    assert g.community.tolist() == whole.community.tolist()
+    assert g.model == (whole.model if name == "graph.graphml" else None)
+
+
+def test_reading_says_which_labels_it_picked_up(tmp_path):
+    (folder := tmp_path / "mu=0.3").mkdir()
+    NEW.write(folder / "network.dat")
+    g = ncg.read_graph(folder / "network.dat")
+    assert g.notes == (f"Labels read from {folder / 'community.dat'}.",)
+    assert g.node_labels() == (NEW.community + 1).tolist()
+    assert ncg.read_graph(folder / "network.dat", folder / "community.dat").notes == ()
+
+
+@pytest.mark.parametrize("name", ["g.tsv", "g.csv.gz", "g.parquet", "network.dat"])
+def test_our_own_pair_is_replaced_as_a_whole(tmp_path, name):
+    OLD.write(tmp_path / name)
+    NEW.write(tmp_path / name)
+    assert ncg.read_graph(tmp_path / name).community.tolist() == NEW.community.tolist()
+    OLD.write(tmp_path / name, tmp_path / "truth.tsv")
+    assert files_in(tmp_path).keys() == {name, "truth.tsv"}
+
+
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [
+        ("network.dat", {"community.dat": b"1\t1\n2\t1\n"}),
+        ("network.dat", {"community.dat": b"1\t1 \n2\t1 \n", "network.dat": b"1\t2\n"}),
+        ("g.tsv", {"g.labels.tsv": b"paper\ttopic\n1\ta\n", "g.tsv": b"1\t2\n"}),
+    ],
+)
+def test_a_users_labels_are_replaced_only_when_named(tmp_path, name, own):
+    for file, data in own.items():
+        (tmp_path / file).write_bytes(data)
+    for labels in (None, tmp_path / "truth.tsv"):
+        with pytest.raises(ncg.ParameterError, match="may be a file of your own"):
+            NEW.write(tmp_path / name, labels)
+    assert files_in(tmp_path) == own
+    NEW.write(tmp_path / name, tmp_path / next(iter(own)))
+    assert ncg.read_graph(tmp_path / name).community.tolist() == NEW.community.tolist()
+
+
+@pytest.mark.parametrize("failing", range(4))
+def test_no_failed_move_gives_a_wrong_pair(tmp_path, monkeypatch, failing):
+    OLD.write(tmp_path / "g.tsv")
+    before, moves = files_in(tmp_path), []
+
+    def move(source, target, real=Path.replace):
+        if (tmp_path / "g.tsv").exists():  # as a killed process would leave it
+            assert contents(ncg.read_graph(tmp_path / "g.tsv")) == contents(OLD)
+        moves.append(target)
+        if len(moves) == failing + 1:
+            raise OSError("no room")
+        return real(source, target)
+
+    monkeypatch.setattr(Path, "rename", move)
+    monkeypatch.setattr(Path, "replace", move)
+    with pytest.raises(OSError, match="no room"):
+        NEW.write(tmp_path / "g.tsv")
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", [".", "", "folder.tsv"])
+def test_a_folder_is_no_destination(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "folder.tsv").mkdir()
+    with pytest.raises(ncg.ParameterError, match="not a regular file"):
+        NEW.write(name)
+
+
+@pytest.mark.parametrize(("ids", "cause"), [([1, "1"], "read the same as text"), (["a", "b\x01"], "control")])
+def test_ids_that_graphml_cannot_hold(tmp_path, ids, cause):
+    with pytest.raises(ncg.ParameterError, match=cause):
+        replace(NEW.model.sample(2, 1), ids=ids).write(tmp_path / "g.graphml")
+    assert not files_in(tmp_path)
