@@ -45,7 +45,19 @@ def outcome_of(g):
 
 
 def price_pareto(
-    choose, N, p, m, rho, mu=None, q=1, out_variance=None, flows=None, max_degree=None, simple=True, initial=None
+    choose,
+    N,
+    p,
+    m,
+    rho,
+    mu=None,
+    q=1,
+    out_variance=None,
+    flows=None,
+    max_degree=None,
+    densification=1,
+    simple=True,
+    initial=None,
 ):
     m, rho, mu, q, out_variance = (_each(value, len(p)) for value in (m, rho, mu, q, out_variance))
     if flows and mu[0] is None:
@@ -57,10 +69,13 @@ def price_pareto(
     budgeted = mu[0] is not None
     drawn = out_variance[0] is not None or not budgeted
     wanted = {v: choose(_length_law(m[community[v]], out_variance[community[v]])) if drawn else 1 for v in new}
-    budgets = []
+    lengths, budgets = dict(wanted), []
+    for v in new:
+        rank, power = community[:v].count(community[v]), _each(densification, len(p))[community[v]]
+        wanted[v] *= _exactly((rank + 1) ** power - rank**power) if power != 1 else 1
     for own in range(len(p) * budgeted):
         members = [v for v in new if community[v] == own]
-        asked = sum(wanted[v] for v in members) if drawn and not flows else len(members) * _exactly(m[own])
+        asked = sum(lengths[v] for v in members) if drawn and not flows else len(members) * _exactly(m[own])
         pairs = sum(community[:v].count(own) for v in members), len(members) * (N - community.count(own))
         budgets.append(_budget(choose, own, asked, pairs, simple, _exactly(mu[own]), flows))
 
@@ -72,12 +87,14 @@ def price_pareto(
             if budgeted:
                 rest = [v for v in range(node, N) if community[v] == own]
                 weight = sum(wanted[v] for v in rest)
-                rate = Fraction(wanted[node], weight) if weight else Fraction(1, len(rest))
+                rate = Fraction(wanted[node]) / weight if weight else Fraction(1, len(rest))
                 later_room = sum(community[:v].count(own) for v in rest[1:]) if simple else math.inf
-                room = Counter(community[v] for v in citable)
-                room["other"] = len(citable) - room[own]
-                room = room if simple else Counter({place: math.inf for place in room if room[place]})
-                places, accidental = _spend(choose, budgets[own], own, rate, later_room, room, cap, _exactly(rho[own]))
+                room = Counter()
+                for v in citable:
+                    for place in {community[v], own if community[v] == own else "other"}:
+                        room[place] += 1 if simple else cap - degree[v]
+                shares = _exactly(mu[own]), _exactly(rho[own])
+                places, accidental = _spend(choose, budgets[own], own, rate, later_room, room, cap, *shares)
             else:
                 length = min(wanted[node], cap)
                 accidental = choose(_length_law(length * (1 - _exactly(rho[own])), None))
@@ -133,33 +150,34 @@ def _budget(choose, own, asked, pairs, simple, mu, flows):
     return places + [own] * (total - leaving)
 
 
-def _spend(choose, budget, own, rate, later_room, room, cap, rho):
+def _spend(choose, budget, own, rate, later_room, room, cap, mu, rho):
     """Take evenly spaced items of the budget, as far as there is room. Returns them, and how many are accidental."""
     ends = [end for end in range(1, len(budget) + 1) if budget[end : end + 1] != budget[end - 1 : end]]
-    amount = len(budget) * rate
     u = _uniform_for(choose, [end * rate for end in ends])
     starts = [0, *ends]
     shares = {budget[low]: int(high * rate + u) - int(low * rate + u) for low, high in pairwise(starts)}
-    taken = sum(shares.values())
     shares[own] = max(shares.get(own, 0), budget.count(own) - later_room)
-    staying = min(shares.pop(own), room[own], cap)
+    staying = min(shares.pop(own), room[own])
+    most = min(sum(shares.values()), room["other"])
+    if staying + most > cap:
+        most = int(Fraction(cap * most, staying + most) + Fraction(1, 2))
+        staying = cap - most
     leaving = [place for place in reversed(shares) for _ in range(min(shares[place], room[place]))]
-    leaving = leaving[: min(len(leaving), cap - staying)]
+    leaving = leaving[:most]
     for place in leaving + [own] * staying:
         budget.remove(place)
-    amount = (1 - rho) * (amount - taken + len(leaving) + staying)
-    u = _uniform_for(choose, [amount], u, [end * rate for end in ends])
+    away = min(mu, 1 - rho)
+    accidental = len(leaving) * away / (mu or 1) + staying * (1 - rho - away) / (1 - mu or 1)
     shuffled = []
     while leaving:
         shuffled.append(choose(Counter(leaving)))
         leaving.remove(shuffled[-1])
-    return shuffled + [own] * staying, int(amount + u) if rho else len(shuffled) + staying
+    return shuffled + [own] * staying, choose(_length_law(accidental, None))
 
 
-def _uniform_for(choose, amounts, earlier=0, earlier_amounts=()):
-    """A uniform u, known just well enough to settle each int(amount + u). It may refine an earlier one."""
-    high = min([1, *(cut for amount in earlier_amounts if (cut := -amount % 1) > earlier)])
-    cuts = sorted({earlier, high, *(cut for amount in amounts if earlier < (cut := -amount % 1) < high)})
+def _uniform_for(choose, amounts):
+    """A uniform u, known just well enough to settle each int(amount + u)."""
+    cuts = sorted({0, 1, *(-amount % 1 for amount in amounts)})
     return choose({low: float(top - low) for low, top in pairwise(cuts)})
 
 

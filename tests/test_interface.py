@@ -19,8 +19,9 @@ from nx_citation_gen.basics import jit, memory
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
     (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 1955121820),
-    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 2829701083),
+    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 1632646313),
     (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 2885163924),
+    (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 1155926965),
     (ncg.VigorDormancy(5, 9, math.inf), 1440014995),
     (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 1868073691),
 ]

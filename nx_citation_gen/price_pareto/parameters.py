@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to, whole
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
@@ -18,6 +18,7 @@ from ..sampling.lengths import check_variance, length_laws
 from ..sampling.process import parameter
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
+EXPONENT: Rule = ("above 0 and at most 2", lambda a: (a > 0) & (a <= 2))
 MAX_M = 1e9
 MAX_VARIANCE = 1e12
 
@@ -31,6 +32,8 @@ class Parameters(Model):
     q: PerCommunity = parameter("Ageing factor per arrival, in (0, 1].", 1.0)
     out_variance: PerCommunity | None = parameter("Variance of the references per node.", None)
     flows: Any = parameter("Where each community's leaving references go, row by row.", None, per_community=False)
+    max_degree: int | None = parameter("The most references and citations of one node, together.", None)
+    densification: PerCommunity = parameter("With mu or flows: references grow as members to this power.", 1.0)
 
     def check_parameters(self) -> None:
         communities = self.communities
@@ -39,6 +42,7 @@ class Parameters(Model):
             m=per_community("m", self.m, count, up_to(MAX_M)),
             rho=per_community("rho", self.rho, count, SHARE),
             q=per_community("q", self.q, count, DECAY),
+            densification=per_community("densification", self.densification, count, EXPONENT),
         )
         if self.mu is not None:
             self.keep(mu=per_community("mu", self.mu, count, SHARE))
@@ -49,6 +53,12 @@ class Parameters(Model):
         if self.flows is not None:
             self.keep(flows=Flows(self.flows, count))
             self.flows.check(communities, self.leaving_share)
+        if self.densifies and not self.exact_mixing:
+            refuse("densification", "1 unless mu or flows is set", self.densification)
+        if self.max_degree is not None:
+            self.keep(max_degree=whole("max_degree", self.max_degree, 1))
+            if self.max_degree < self.each("m").max():
+                refuse("max_degree", f"at least m, {self.each('m').max():g}, as references count too", self.max_degree)
 
     @property
     def exact_mixing(self) -> bool:
@@ -59,6 +69,11 @@ class Parameters(Model):
     def ages(self) -> bool:
         """Whether any community's `q` is below 1."""
         return bool(self.each("q").min() < 1)
+
+    @cached_property
+    def densifies(self) -> bool:
+        """Whether lists grow or shrink as their community does."""
+        return bool((self.each("densification") != 1).any())
 
     def inflow(self, leaving: Array) -> Array:
         """What each community receives per member, when each member of community j sends out `leaving[j]`."""
@@ -115,4 +130,10 @@ class Parameters(Model):
         return initial.number_of_edges() + (sizes * m).sum() * (1 - initial.number_of_nodes() / N)
 
     def working_bytes(self, nodes: float, edges: float) -> float:
-        return 4 * (edges + nodes) * self.ages + 80 * nodes * min(1, 16 * (1 - self.each("q").min()))
+        if self.max_degree is not None:
+            return 200 * nodes
+        return (
+            48 * nodes * self.densifies
+            + 4 * (edges + nodes) * self.ages
+            + 80 * nodes * min(1, 16 * (1 - self.each("q").min()))
+        )

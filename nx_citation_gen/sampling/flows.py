@@ -47,7 +47,9 @@ class Flows:
         return dense
 
     def as_json(self) -> dict[str, list[Any]]:
-        return {"source": self.source.tolist(), "target": self.target.tolist(), "weight": self.weight.tolist()}
+        counts = ((self.weight % 1 == 0) & (self.weight < 2**53)).all()  # shorter as text, and faster to write
+        weight = self.weight.astype(np.int64) if counts else self.weight
+        return {"source": self.source.tolist(), "target": self.target.tolist(), "weight": weight.tolist()}
 
     @cached_property
     def mixing(self) -> Array:

@@ -11,6 +11,11 @@ from ..basics.stream import key_from
 from ..errors import ParameterError
 
 
+def sizes_exist(N: int, low: int, high: int) -> bool:
+    """Whether some sizes from `low` to `high` sum to `N`."""
+    return -(-N // high) <= N // low
+
+
 def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None = None, seed: Any = None) -> list[int]:
     """Draw community sizes from a power law, so that they sum to `N`. Pass them as `p`.
 
@@ -44,7 +49,7 @@ def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None
     low = whole("min_size", min_size, 1, N)
     high = N if max_size is None else min(N, whole("max_size", max_size, low))
     fewest, most = -(-N // high), N // low
-    if fewest > most:
+    if not sizes_exist(N, low, high):
         raise ParameterError(
             f"no sizes from min_size = {low} to max_size = {high} sum to N = {N}; "
             f"min_size = {N // fewest} or max_size = {-(-N // most)} would work"

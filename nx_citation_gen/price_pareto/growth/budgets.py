@@ -12,9 +12,9 @@ from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...basics.primitives import helper
 from ...basics.stream import uniform
-from ..parameters import Parameters
+from ...sampling.uniforms import uniforms
 
-# A budget's columns: what is left of each. A member's weight is the length that it drew, or 1 if none are drawn.
+# A budget's columns: what is left of each. Weights come from the drawn lengths and the densification, or are 1.
 STAYING, LEAVING, MEMBERS, WEIGHT = range(4)
 
 
@@ -23,26 +23,22 @@ class Share(NamedTuple):
 
     rate: float
     u: float
-    references: float
     staying: int
     leaving: int
 
 
-def make_budgets(model: Parameters, sizes: Array, given: Array, weight: Array, simple: bool, key: int) -> Array:
+def make_budgets(
+    references: Array, mu: Array, sizes: Array, given: Array, weight: Array, simple: bool, key: int
+) -> Array:
     """One row per community, for its members beyond the `given` ones, whose weights sum to `weight`."""
-    new, mu = sizes - given, model.leaving_share
-    references = new * model.each("m") if model.out_variance is None or model.flows is not None else weight
+    new = sizes - given
     inside, outside = new * (sizes + given - 1.0) / 2, new * (sizes.sum() - sizes * 1.0)
     for pairs, share in (inside, 1 - mu), (outside, mu):  # too little room on one side shrinks both
         room = pairs if simple else np.where(pairs > 0, np.inf, 0)
         references = np.divide(room, share, out=references * 1.0, where=share * references > room)
-    u = uniform_each(key, len(sizes))
+    u = uniforms(key, len(sizes))
     leaving, total = (mu * references + u).astype(np.int64), (references + u).astype(np.int64)
     return np.column_stack([total - leaving, leaving, new, weight.astype(np.int64)])
-
-
-def uniform_each(key: int, count: int) -> Array:
-    return np.asarray(uniform(key, np.arange(count, dtype=np.uint64)))  # type: ignore[arg-type]
 
 
 @helper
@@ -52,22 +48,29 @@ def share_of(budgets: Array, own: int, weight: int, members: int, simple: bool, 
     rate = weight / budgets[own, WEIGHT] if budgets[own, WEIGHT] else 1 / (later + 1)
     budgets[own, MEMBERS] = later
     budgets[own, WEIGHT] -= weight
-    references, leaves = (staying + leaving) * rate, min(int(leaving * rate + u), leaving)
-    stays = min(int(references + u) - leaves, staying)
+    leaves = min(int(leaving * rate + u), leaving)
+    stays = min(int((staying + leaving) * rate + u) - leaves, staying)
     if simple:  # leave no more than the later members can spend
-        extra = max(0, staying - later * members - later * (later + 1) // 2 - stays)
-        return Share(rate, u, references + extra, stays + extra, leaves)
-    return Share(rate, u, references, stays, leaves)
+        stays = max(stays, staying - later * members - later * (later + 1) // 2)
+    return Share(rate, u, stays, leaves)
 
 
 @helper
-def spend(budgets: Array, own: int, share: Share, staying: int, leaving: int, rho: float) -> int:
-    """Book the references that the node can make, and return how many of them are accidental."""
+def spend(budgets: Array, accidental: Array, own: int, staying: int, leaving: int, key: int) -> int:
+    """Book the references that the node can make, and return how many of them are accidental.
+
+    That is rounded on its own, or else the kind of a leaving reference would depend on where it goes.
+    """
     budgets[own, STAYING] -= staying
     budgets[own, LEAVING] -= leaving
-    references = share.references - (share.staying - staying) - (share.leaving - leaving)
-    # Rounded in step with the leaving ones, so that accidental references leave first.
-    return min(int((1 - rho) * references + share.u), staying + leaving) if rho else staying + leaving
+    amount = staying * accidental[own, STAYING] + leaving * accidental[own, LEAVING]
+    return min(int(amount + uniform(key, -4)), staying + leaving)
+
+
+def accidental_shares(rho: Array, mu: Array) -> Array:
+    """Of each community's staying references, and of its leaving ones. Accidental references leave first."""
+    away = np.minimum(mu, 1 - rho)
+    return np.column_stack([(1 - rho - away) / np.maximum(1 - mu, 1e-300), away / np.maximum(mu, 1e-300)])
 
 
 def restore_mixing(

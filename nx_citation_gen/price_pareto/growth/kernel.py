@@ -43,6 +43,8 @@ def grow(
             low, end = plan.start[row], plan.start[row + 1]
             # Accidental citations count before the preferential draws, which matters only if they may repeat.
             high = end if rules.simple else plan.preferential[row]
+            if routes is not None:
+                _tally(routes, plan, row, rules.simple)
             while low < end:
                 _draw(plan, row, low, high, pools, by_age)
                 found = _settle(
@@ -54,10 +56,20 @@ def grow(
                     if not append(pools, pools.k + plan.cited_community[unsigned(reference)], target, by_age):
                         return False
                 low, high = high, end
+            if routes is not None:
+                _tally(routes, plan, row, False)
             indptr[node + 1] = edge
             admit(pools, own, node, by_age)
         first = last
     return True
+
+
+@helper
+def _tally(routes: Routes, plan: Plan, row: int, counting: bool) -> None:
+    """Count the node's leaving references by community, or else clear those counts."""
+    for reference in range(plan.start[row], plan.internal[row]):
+        cited_community = plan.cited_community[reference]
+        routes.tally[cited_community] = routes.tally[cited_community] + 1 if counting else 0
 
 
 @helper
@@ -96,7 +108,9 @@ def _settle(
         if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             if reference < plan.internal[row] and routes is not None:
-                target = redraw_within(cited, node, pools, offset + cited_community, by_age, key)
+                cites_all = routes.tally[cited_community] == pools.size[cited_community]
+                pool = cited_community if cites_all else offset + cited_community
+                target = redraw_within(cited, node, pools, pool, by_age and not cites_all, key)
             elif reference < plan.internal[row]:
                 cited_community = -1 if target >= 0 and offset == 0 and not by_age else cited_community
                 avoid = own if rules.exact_mixing else pools.k

@@ -6,10 +6,13 @@ from ...basics.parameters import Array
 from ...basics.primitives import flag
 from ...basics.stream import branch
 from ...graph.citation_graph import CitationGraph
+from ...graph.counts import ranks_within
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
-from .budgets import LEAVING, STAYING, make_budgets, restore_mixing
+from .budgets import LEAVING, STAYING, accidental_shares, make_budgets, restore_mixing
+from .candidates import make_candidates
+from .capped_kernel import grow_capped
 from .kernel import grow, replay
 from .plan import Rules, make_plan
 from .pools import make_pools
@@ -19,6 +22,7 @@ from .routes import Routes, make_routes
 # Pools whose likely entries are fewer than this are in the cache already.
 PREFETCH_FROM = 200_000
 SHORT_LIST = 500  # room for lists of this length costs nothing
+WEIGHT_UNIT = 7200
 
 
 def grow_edges(
@@ -33,7 +37,7 @@ def grow_edges(
         indices = np.empty(initial.number_of_edges() + new_edges, np.int32)
         indptr[: given + 1], indices[: initial.number_of_edges()] = initial.indptr, initial.indices
         budgets = rules.budgets.copy()
-        if _run(model, sizes, given, branch(key, 1), rules, routes, (community, indptr, indices), generous):
+        if _run(model, sizes, initial, branch(key, 1), rules, routes, (community, indptr, indices), generous):
             indices = indices[: indptr[-1]]
             if not model.exact_mixing:
                 return indptr, indices
@@ -60,7 +64,7 @@ def _prepare(
     if not model.exact_mixing:
         wanted = wanted_lengths(model, community, key, given)
         edges, longest = _most_edges(wanted[1:], given, simple)
-        return wanted, Rules(rho, False, np.empty((0, 4), np.int64), simple, longest), None, edges
+        return wanted, Rules(rho, False, np.empty((0, 4), np.int64), np.empty((0, 2)), simple, longest), None, edges
 
     given_sizes = np.bincount(initial.community, minlength=len(sizes))
     if model.out_variance is None:
@@ -68,17 +72,30 @@ def _prepare(
     else:
         wanted = wanted_lengths(model, community, key, given)
         weight, usual = np.bincount(community, wanted[1:], len(sizes)), wanted.max()
-    budgets = make_budgets(model, sizes, given_sizes, weight, simple, branch(key, 2))
+    asked = (
+        weight if model.out_variance is not None and model.flows is None else (sizes - given_sizes) * model.each("m")
+    )
+    if model.densifies:
+        wanted[1:] *= _densifying_weights(model.each("densification"), community, sizes)
+        weight = np.bincount(community[given:], wanted[given + 1 :], len(sizes))
+    budgets = make_budgets(asked, model.leaving_share, sizes, given_sizes, weight, simple, branch(key, 2))
     routes = None if model.flows is None else make_routes(model.flows, budgets, branch(key, 3))
     references = budgets[:, STAYING] + budgets[:, LEAVING]
     longest = int(min(references.max(), N if simple else np.inf, np.inf if generous else max(3 * usual, SHORT_LIST)))
-    return wanted, Rules(rho, True, budgets, simple, longest), routes, int(references.sum())
+    rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), simple, longest)
+    return wanted, rules, routes, int(references.sum())
+
+
+def _densifying_weights(exponent: Array, community: Array, sizes: Array) -> Array:
+    """Whole weights whose sum over a community's first r members grows as r to the power `exponent`."""
+    rank, size, power = ranks_within(community, len(sizes)), sizes[community], exponent[community]
+    return np.rint(WEIGHT_UNIT * size * (((rank + 1) / size) ** power - (rank / size) ** power)).astype(np.int64)
 
 
 def _run(
     model: Parameters,
     sizes: Array,
-    given: int,
+    initial: CitationGraph,
     key: int,
     rules: Rules,
     routes: Routes | None,
@@ -86,7 +103,11 @@ def _run(
     generous: bool,
 ) -> bool:
     community, indptr, indices = graph
-    N, count, edges, given_edges, q = len(community), len(sizes), len(indices), int(indptr[given]), model.each("q")
+    N, count, edges, q = len(community), len(sizes), len(indices), model.each("q")
+    given, given_edges = len(initial), initial.number_of_edges()
+    if model.max_degree is not None:
+        trees = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
+        return grow_capped.over(0, N, key, given, rules, routes, indptr, indices, *trees, work=2 * (edges + N))
     pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)), q)
     if given and not replay.over(0, given, *graph, pools, work=(given_edges + given) / 3):
         return False

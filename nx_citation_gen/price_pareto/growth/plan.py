@@ -22,6 +22,7 @@ class Rules(NamedTuple):
     rho: Array
     exact_mixing: bool  # or else the paper's, where accidental references go anywhere
     budgets: Array
+    accidental: Array  # for each community, the shares of its staying and of its leaving references
     simple: bool
     longest: int  # the longest list that there is room for
 
@@ -79,11 +80,14 @@ def plan_batch(
                 across = take_routes(
                     routes, own, share, across, plan.arrived, rules.simple, plan.cited_community, planned, order
                 )
-            length, accidental = staying + across, spend(rules.budgets, own, share, staying, across, rules.rho[own])
+            length, accidental = (
+                staying + across,
+                spend(rules.budgets, rules.accidental, own, staying, across, node_key),
+            )
             if rules.simple and across == others:  # all outsiders get cited, so skip the costlier weighted draws
                 accidental = max(accidental, others)
         else:
-            accidental, preferential = split_as_in_paper(rules, own, wanted[node], members, node, u)
+            accidental, preferential = split_as_in_paper(rules.rho[own], wanted[node], members, node, rules.simple, u)
             length, across = accidental + preferential, accidental * (pools.k > 1)
         row = node - start
         plan.preferential[row], plan.internal[row] = planned + accidental, planned + across
@@ -107,11 +111,11 @@ def plan_batch(
 
 
 @helper
-def split_as_in_paper(rules: Rules, own: int, wanted: int, members: int, everyone: int, u: float) -> tuple[int, int]:
+def split_as_in_paper(rho: float, wanted: int, members: int, everyone: int, simple: bool, u: float) -> tuple[int, int]:
     """The numbers of accidental and of preferential references."""
-    amount = (1 - rules.rho[own]) * wanted
+    amount = (1 - rho) * wanted
     accidental = int(amount) + (u > 1 - (amount - int(amount)))
-    return fitting(accidental, everyone, rules.simple), fitting(wanted - accidental, members, rules.simple)
+    return fitting(accidental, everyone, simple), fitting(wanted - accidental, members, simple)
 
 
 @helper

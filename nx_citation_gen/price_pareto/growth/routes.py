@@ -13,7 +13,8 @@ from ...basics.parameters import Array
 from ...basics.primitives import below, helper
 from ...basics.stream import branch
 from ...sampling.flows import Flows
-from .budgets import LEAVING, Share, uniform_each
+from ...sampling.uniforms import uniforms
+from .budgets import LEAVING, Share
 from .sum_trees import SumTrees, add, fill, leaf_at, make_trees, total
 
 
@@ -21,17 +22,18 @@ class Routes(NamedTuple):
     quotas: SumTrees  # a tree for each citing community
     first: Array  # of its routes
     target: Array  # each route's cited community
+    tally: Array  # for each community, the current node's references to it
 
 
 def make_routes(flows: Flows, budgets: Array, key: int) -> Routes:
     source, target, share = flows.routes
     expected = share * budgets[source, LEAVING]
     ends = np.concatenate([[0], expected.cumsum()])
-    u = uniform_each(key, flows.count)[source]
+    u = uniforms(key, flows.count)[source]
     quota = np.floor(ends[1:] + u) - np.floor(ends[:-1] + u)
     source, target, quota = source[quota > 0], target[quota > 0], quota[quota > 0]
     counts = np.bincount(source, minlength=flows.count)
-    routes = Routes(make_trees(counts), starts_of(counts), target)
+    routes = Routes(make_trees(counts), starts_of(counts), target, np.zeros(flows.count, np.int64))
     fill(routes.quotas, source, np.arange(len(source)) - routes.first[source], quota)
     budgets[:, LEAVING] = routes.quotas.sums[routes.quotas.base + 1]
     return routes

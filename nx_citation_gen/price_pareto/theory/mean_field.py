@@ -14,8 +14,9 @@ from ..parameters import Parameters
 class MeanField(Prediction):
     def __init__(self, model: Parameters, scenario: Scenario) -> None:
         super().__init__(scenario)
-        if model.flows is not None:
-            raise ParameterError("the paper does not cover flows; use method='finite'")
+        for name, used in ("max_degree", model.max_degree), ("densification", model.densifies):
+            if used:
+                raise ParameterError(f"the paper does not cover {name}; use method='finite'")
         self.q, self.p, (self.a, self.b) = model.each("q"), model.communities.shares, model.citation_rates
 
     def by_arrival(self, community: int | None) -> Array:

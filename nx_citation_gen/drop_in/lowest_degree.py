@@ -1,0 +1,43 @@
+"""Chance leaves a few nodes below LFR's lowest degree. They take over edges from others in their community."""
+
+from collections.abc import Iterator
+from itertools import chain, cycle, islice
+
+import networkx as nx
+import numpy as np
+
+from ..basics.parameters import Array
+from .lfr_request import Request
+
+DONORS = 8  # at least this many take turns
+
+
+def raise_degrees(G: nx.Graph, degrees: Array, request: Request) -> None:
+    """Change `G` and its `degrees`. Moving one end of an edge within a community keeps the mean and the mixing."""
+    lowest, neighbours = request.law.floor, dict(G.adjacency())
+    donors: dict[int, tuple[list[int], Iterator[int]]] = {}
+    for node in np.flatnonzero(degrees < lowest).tolist():
+        members, own = G.nodes[node]["community"], neighbours[node]
+        if id(members) not in donors:
+            rich = sorted((v for v in members if len(neighbours[v]) > lowest), key=lambda v: (-len(neighbours[v]), v))
+            donors[id(members)] = rich, cycle(rich[: max(DONORS, len(rich) // 4)])
+        rich, turns = donors[id(members)]
+        for _ in range(lowest - len(own)):
+            spare = (donor for donor in chain(islice(turns, DONORS), rich) if len(neighbours[donor]) > lowest)
+            edges = ((donor, end) for donor in spare for end in reversed(neighbours[donor]))
+            if edge := next(((donor, end) for donor, end in edges if end != node and end not in own), None):
+                G.remove_edge(*edge)
+                G.add_edge(node, edge[1])
+                degrees[edge[0]] -= 1
+            elif request.min_degree and (other := _new_neighbour(G, node, request)) is not None:
+                G.add_edge(node, other)
+                degrees[other] += 1
+        degrees[node] = len(own)
+
+
+def _new_neighbour(G: nx.Graph, node: int, request: Request) -> int | None:
+    """Rounding can leave a whole community an edge short."""
+    members = G.nodes[node]["community"]
+    outside = (other % len(G) for other in range(node, node + len(G)) if other % len(G) not in members)
+    others = chain(sorted(members) if request.mu < 1 else (), outside if request.mu else ())
+    return next((v for v in others if v != node and v not in G[node] and len(G[v]) < request.highest), None)
