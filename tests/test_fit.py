@@ -1,5 +1,6 @@
 import math
 import pickle
+from collections import Counter
 from dataclasses import replace
 
 import networkx as nx
@@ -13,6 +14,7 @@ from scipy import stats
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
+from nx_citation_gen.fitting.intervals import counted_intervals
 from nx_citation_gen.price_pareto import paper
 from nx_citation_gen.price_pareto.fitting import estimators
 from nx_citation_gen.price_pareto.theory import waring
@@ -117,17 +119,114 @@ def test_waring_gini_against_its_series():
         assert waring.waring_gini(mean, nu) == pytest.approx(exact, abs=1e-4)
 
 
+def gini_errors(fit):
+    """Of fresh replicas, in the communities of 200 or more; and whether each is flagged."""
+    g, replicas = fit.graph, [fit.replica(seed) for seed in range(100, 106)]
+    large = np.flatnonzero(np.bincount(g.community) >= 200)
+    real, *others = ([gini(h.in_degree()[h.community == index]) for index in large] for h in [g, *replicas])
+    return abs(np.mean(others, axis=0) - real), np.array(fit.flags)[large] != ""
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ncg.TopicSpace(20, 8, 0.45),
+        slow(ncg.TopicSpace(20, 8, 0.1)),
+        slow(ncg.TopicSpace(20, 8, 0.8)),
+        VigorDormancy(8, 20, [5, 10, 30, 8], p=4, mu=0.3),
+        slow(VigorDormancy(8, 20, 10, p=4, mu=0.7)),
+    ],
+    ids=lambda model: f"{type(model).__name__}-{model.mu}",
+)
+def test_each_community_keeps_its_gini_in_graphs_of_other_models(model):
+    errors, flagged = gini_errors(PricePareto.fit(model.sample(10_000, 1)))
+    assert errors.mean() < 0.025
+    assert errors[~flagged].max() < 0.05
+
+
+@pytest.mark.parametrize("time", [False, None])
+def test_each_issue_area_keeps_its_gini(data, time):
+    g = ncg.read_graph(data / "supreme_court/edges.tsv.gz", data / "supreme_court/nodes.tsv.gz", time_column="year")
+    for graph in (g, ncg.degree_corrected_sbm(g, seed=1)) if time is False else (g,):
+        assert gini_errors(PricePareto.fit(graph, time=time))[0].max() < 0.04
+
+
+def test_what_the_model_cannot_reach_is_flagged():
+    fit = PricePareto.fit(VigorDormancy(8, 20, [1, 100, 100, 100], p=4, mu=0.7).sample(6000, 1))
+    errors, flagged = gini_errors(fit)
+    assert errors[0] > 0.05
+    assert flagged[errors > 0.05].all()
+    assert "miss the inequality of citations" in str(fit).splitlines()[-1]
+
+
+def test_replicas_keep_the_flows_between_communities(cora):
+    def flows(g):
+        return np.bincount(7 * g.community[g.sources()] + g.community[g.indices], minlength=49).reshape(7, 7)
+
+    fit = PricePareto.fit(cora)
+    assert flows(cora)[fit.labels.index("Rule_Learning"), fit.labels.index("Theory")] == 52
+    assert abs(flows(fit.replica(1)) - flows(cora)).max() <= 3
+
+
+def test_the_mixing_of_a_fitted_model_can_be_raised_from_zero():
+    model = PricePareto.fit(PricePareto(3, 4, 0.5, mu=0).sample(900, 1)).model
+    assert ncg.mixing(model.sample(900, 1)) == 0
+    assert ncg.mixing(model.with_parameters(mu=0.3).sample(900, 1)) == pytest.approx(0.3, abs=0.002)
+
+
+def test_reversed_columns_are_suspected():
+    G = PricePareto(3, 5, 0.6, mu=0.2, out_variance=3).graph(1500, 1)
+    assert "may be reversed" in str(PricePareto.fit(G.reverse()))
+    assert "reversed" not in str(PricePareto.fit(G))
+
+
+def test_a_small_real_graph_is_fitted_and_printed_without_numba(data, python):
+    code = "import sys, nx_citation_gen as ncg; str(ncg.PricePareto.fit(ncg.read_graph(sys.argv[1])))"
+    assert python("-c", code + "; print('numba' in sys.modules)", data / "cora/cora.cites").stdout == "False\n"
+
+
+def test_intervals_of_counts_agree_with_resampling_the_nodes(cora):
+    fit, random = PricePareto.fit(cora), np.random.default_rng(1)
+    leaves = cora.community[cora.sources()] != cora.community[cora.indices]
+    leaving, members = np.bincount(cora.sources(), leaves, len(cora)), np.flatnonzero(cora.community == 0)
+    drawn = random.choice(members, (4000, len(members)))
+    made, intervals = cora.out_degree()[drawn], fit.intervals(replicates=5)
+    assert intervals["mu"][0] == pytest.approx(
+        np.quantile(leaving[drawn].sum(1) / made.sum(1), [0.025, 0.975]), abs=0.005
+    )
+    assert intervals["m"][0] == pytest.approx(np.quantile(made.mean(1), [0.025, 0.975]), abs=0.02)
+
+
+def test_intervals_of_counts_cover_where_references_leave_together():
+    random, N, trials = np.random.default_rng(1), 600, 500
+    truth, covered = {"p": 0.3, "m": 4, "mu": 0.2, "out_variance": 8}, Counter()
+    for _ in range(trials):
+        community, made = (random.random(N) > 0.3).astype(int), random.negative_binomial(4, 0.5, N)
+        leaves = random.random(made.sum()) < random.beta(0.2, 0.8, N).repeat(made)
+        cited = np.array([community.argmin(), community.argmax()])[community.repeat(made) ^ leaves]
+        g = ncg.CitationGraph(indptr=np.append(0, made.cumsum()), indices=cited, community=community, multigraph=True)
+        own = community == 0
+        values = [own.mean(), made[own].mean(), leaves[own.repeat(made)].mean(), made[own].var(ddof=1)]
+        estimates = {name: np.full(2, value) for name, value in zip(truth, values, strict=True)}
+        for name, ((low, high), _) in counted_intervals(g, estimates, 0.9).items():
+            covered[name] += low <= truth[name] <= high
+    for name in truth:
+        assert stats.binomtest(int(covered[name]), trials, 0.9).pvalue > 1e-3, name
+
+
 @pytest.mark.parametrize(
     ("model", "name", "trials"),
     [
         (PricePareto(4, 3, 0.5, mu=0.2), "rho", 12),
         slow(PricePareto(4, 3, 0.5, mu=0.2), "rho", 100),
         slow(VigorDormancy(10, 20, 20), "alpha", 100),
+        slow(PricePareto(1, 4, 0.5, q=0.995), "q", 100),
     ],
     ids=str,
 )
 def test_intervals_cover_at_their_stated_rate(model, name, trials):
-    fits = (type(model).fit(model.sample(3000, seed), seed=seed) for seed in range(trials))
+    times = {"time": np.arange(3000) // 20} if name == "q" else {}
+    fits = (type(model).fit(model.sample(3000, seed), seed=seed, **times) for seed in range(trials))
     low, high = np.concatenate([fit.intervals(0.8, 12, seed)[name] for seed, fit in enumerate(fits)]).T
     covered = np.sum((low <= getattr(model, name)) & (getattr(model, name) <= high))
     assert stats.binomtest(int(covered), len(low), 0.8).pvalue > 1e-3
@@ -198,7 +297,7 @@ def test_sixty_thousand_communities():
         ((nx.empty_graph(5, nx.DiGraph), None), "no edge"),
         ((nx.DiGraph(), None), "no edge"),
         ((nx.path_graph(5, nx.DiGraph), [{0, 1}, {1, 2}]), "overlap"),
-        ((nx.path_graph(5, nx.DiGraph), [0, 0, 1, 1, 1]), "list of sets"),
+        ((nx.path_graph(5, nx.DiGraph), [0, 0, 1]), "one for each of the 5 nodes"),
         ((nx.path_graph(5, nx.DiGraph), None, "best"), "method must be"),
         ((nx.path_graph(5, nx.DiGraph), None, "intra"), "two or more"),
         (("cora.cites",), "the graph must be"),
@@ -235,6 +334,8 @@ def test_plots_draw_the_data():
         ax = ncg.plot_survival(fit, method=method)
         assert len(ax.lines) == 2 * len(ax.get_legend().texts) == 4
         assert ax.lines[0].get_ydata()[0] == np.mean(g.in_degree()[g.community == 0] >= 1)
+    with pytest.raises(ncg.ParameterError, match="the result of a fit"):
+        ncg.plot_survival(g)
     ax.figure.canvas.draw()
     ax.clear()
     assert ncg.plot_expected_sequence(fit.model, 2000, [1], ax=ax) is ax

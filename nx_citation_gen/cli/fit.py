@@ -1,6 +1,8 @@
 """The `fit` command."""
 
 import inspect
+import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,25 +12,29 @@ import nx_citation_gen as ncg
 from ..basics.atomic import check_writable
 from ..basics.parameters import refuse
 from ..errors import ParameterError
-from .options import MODELS, parse_column
+from .options import MODELS
+from .reading_options import reading_options
+
+COMMUNITIES = {"labels": "community", "leiden": "leiden", "none": None}
+PICTURES = (".png", ".pdf", ".svg")
+
+community_option = click.option(
+    "--community", type=click.Choice(list(COMMUNITIES)), help="Where the communities come from."
+)
 
 
 @click.command()
 @click.argument("edges")
-@click.option("--labels", metavar="FILE", help="A table of nodes and communities. By default the one beside EDGES.")
 @click.option("--model", type=click.Choice(list(MODELS)), default="price-pareto", show_default=True)
 @click.option("--method", help="calibrated (default), gini, intra, indegree, msle; or likelihood (default), scan.")
-@click.option("--community", type=click.Choice(["labels", "leiden", "none"]), help="Where the communities come from.")
+@community_option
 @click.option("--decay", is_flag=True, default=None, help="With msle, fit q too.")
-@click.option("--reverse", is_flag=True, help="The file lists the cited node first (.cites files are known to).")
-@click.option("--columns", nargs=2, type=parse_column, metavar="CITING CITED", help="By name, or position from 0.")
-@click.option(
-    "--label-column", type=parse_column, metavar="COLUMN", help="The column or node attribute of communities."
-)
-@click.option("--header/--no-header", default=None, help="For a table where that cannot be seen.")
+@reading_options
 @click.option("--intervals", is_flag=True, help="Also print 95% intervals.")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="Save the model as JSON, for generate and sweep.")
+@click.option("--plot", metavar="FILE", help="Save a picture of the fit: .png, .pdf or .svg.")
+@click.option("--save-graph", metavar="FILE", help="Save the graph as fitted, as .npz, for generate --initial-graph.")
 def fit(
     edges: str,
     model: str,
@@ -38,42 +44,70 @@ def fit(
     intervals: bool,
     seed: int,
     output: str | None,
+    plot: str | None,
+    save_graph: str | None,
     **reading: Any,
 ) -> None:
     """Fit a model to the graph in EDGES, and print the result.
 
     \b
     Examples:
-      nx-citation-gen fit cora.cites -o cora.json
-      nx-citation-gen fit edges.csv --labels nodes.csv --label-column field --intervals
+      nx-citation-gen fit cora.cites -o cora.json --plot cora.png
+      nx-citation-gen fit edges.csv --labels nodes.csv --label-column field --time-column year --intervals
+      nx-citation-gen fit edges.csv --community leiden -o model.json --save-graph fitted.npz
       nx-citation-gen fit hep-th.txt.gz --model vigor-dormancy
     """
     from ..basics.text import as_text
-    from ..reading import labels_found_for
 
-    estimator = getattr(MODELS[model], "fit")  # noqa: B009 (its parameters differ by model)
-    options: dict[str, Any] = {
-        name: value for name, value in {"method": method, "decay": decay, "community": community}.items() if value
-    }
-    for name in sorted(options.keys() - inspect.signature(estimator).parameters.keys()):
-        raise ParameterError(f"--{name} does not apply to {model}")
-    if output and check_writable(output).suffix.lower() != ".json":  # which also keeps it off the input files
-        refuse("--output", "a .json file", output)
-    g = ncg.read_graph(edges, **reading)
-    if community:
-        options["community"] = {"labels": "community", "leiden": "leiden", "none": None}[community]
-    elif g.labels == () and "community" in inspect.signature(estimator).parameters:
-        raise ParameterError(f"{edges} has no labels; give --labels or --label-column, or --community leiden or none")
-    result = estimator(g, seed=seed, **options)
+    inputs = [edges, reading["labels"]]
+    check_output("--output", output, (".json",), inputs)
+    check_output("--plot", plot, PICTURES, inputs)
+    check_output("--save-graph", save_graph, (".npz",), inputs)
+    if plot:
+        from ..evaluate.plots.fits import new_figure, save_overview
+
+        figure = new_figure()  # without the extra, fail before the fit
+    result = fitted(edges, reading, model, seed, method=method, decay=decay, community=community)
     if output:
         result.model.save(output)
+    if save_graph:
+        result.graph.write(save_graph)
     click.echo(result)
-    if not reading["labels"] and (beside := labels_found_for(edges)):
-        click.echo(f"Labels read from {beside}.")
+    if plot:
+        save_overview(result, figure, plot)
     if intervals:
         bounds = result.intervals(seed=seed)
         rows = [
-            {"community": str(label)} | {name: "{:.3f} to {:.3f}".format(*pairs[row]) for name, pairs in bounds.items()}
+            {"community": str(label)} | {name: _range(name, *pairs[row]) for name, pairs in bounds.items()}
             for row, label in enumerate(result.labels)
         ]
         click.echo("\n95% intervals\n" + as_text(rows))
+
+
+def fitted(edges: str, reading: dict[str, Any], model: str, seed: int, **given: Any) -> Any:
+    """The model's fit to a file, with those of the options that were given."""
+    estimator = getattr(MODELS[model], "fit", None) or refuse("--model", "one that can be fitted", model)
+    accepted, options = inspect.signature(estimator).parameters, {name: value for name, value in given.items() if value}
+    for name in sorted(options.keys() - accepted.keys()):
+        raise ParameterError(f"--{name} does not apply to {model}")
+    g = ncg.read_graph(edges, **reading)
+    if "community" in options:
+        options["community"] = COMMUNITIES[options["community"]]
+    elif g.labels == () and "community" in accepted:
+        raise ParameterError(f"{edges} has no labels; give --labels or --label-column, or --community leiden or none")
+    return estimator(g, seed=seed, **options)
+
+
+def check_output(option: str, path: str | None, endings: tuple[str, ...], inputs: list[Any]) -> None:
+    if path is None:
+        return
+    target = check_writable(path)
+    if Path(path).suffix.lower() not in endings:
+        refuse(option, f"a {' or '.join(endings)} file", path)
+    if target.exists() and any(source and os.path.exists(source) and target.samefile(source) for source in inputs):
+        refuse(option, "another file than those that are read", path)
+
+
+def _range(name: str, low: float, high: float) -> str:
+    digits = 7 if name == "q" else 3
+    return f"{low:.{digits}f} to {high:.{digits}f}"

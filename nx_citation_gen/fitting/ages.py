@@ -19,7 +19,7 @@ def reference_ages(g: CitationGraph) -> Array:
 
 
 def time_unit(g: CitationGraph) -> str:
-    return "years" if g.node_data["time"].dtype.kind == "M" else "time units"
+    return "years" if g.node_data["time"].dtype.kind == "M" else "the unit of the times"
 
 
 def replica_times(g: CitationGraph, N: int) -> Array:

@@ -1,6 +1,5 @@
 """Give an observed graph the times that the user named, and say what is irregular about them."""
 
-from collections.abc import Sized
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +10,7 @@ from ..basics.times import as_times
 from ..errors import ParameterError
 from ..graph.chronology import as_numbers, oldest_first, own_times
 from ..graph.citation_graph import CitationGraph
+from ..graph.labels import node_labels
 
 
 def with_times(g: CitationGraph, time: Any, notes: list[str]) -> CitationGraph:
@@ -30,41 +30,35 @@ def in_order_with_notes(g: CitationGraph, notes: list[str]) -> CitationGraph:
     if "time" not in g.node_data:
         return g
     times = as_numbers(g.node_data["time"])
-    known = np.flatnonzero(~np.isnan(times))
     citing, cited = times.repeat(g.out_degree()), times[g.indices]
     earlier, tied, later = (np.count_nonzero(test) for test in (cited < citing, cited == citing, cited > citing))
     if not earlier + later:
         notes.append("The times were not used: no reference joins two nodes of different times.")
         return replace(g, node_data={name: column for name, column in g.node_data.items() if name != "time"})
-    if later > earlier:
+    if later > 2 * earlier:
         raise ParameterError(
             f"{later:,} of {g.number_of_edges():,} references go to later nodes, so the edges or the times run "
             "backwards. Edges must point from the citing node to the cited one: read the file with reverse=True "
             "(--reverse), or fit with time=False"
         )
-    first, last = g.node_data["time"][known[[times[known].argmin(), times[known].argmax()]]]
+    ends = g.node_data["time"][[np.nanargmin(times), np.nanargmax(times)]]
+    first, last = (f"{end:.10g}" if ends.dtype.kind == "f" else end for end in ends)
     notes.append(
-        f"Times run from {first} to {last}. Nodes without a time: {len(g) - len(known):,}. "
+        f"Times run from {first} to {last}. Nodes without a time: {np.isnan(times).sum():,}. "
         f"References to a node of the same time: {tied:,}; to a later one: {later:,}."
     )
     return oldest_first(g)
 
 
 def _named_times(g: CitationGraph, time: Any) -> Array:
-    values: Any
-    if isinstance(time, str):
-        if time not in g.node_data:
-            refuse("time", f"one of the node attributes {list(g.node_data)}", time)
-        values = g.node_data[time]
-    elif hasattr(time, "items"):
-        values = map(dict(time.items()).get, g.node_names().tolist())
-    elif np.iterable(time) and isinstance(time, Sized) and len(time) == len(g):
-        values = time
-    else:
-        refuse("time", "a node attribute's name, a mapping from node to time, or one time for each node", time)
+    if isinstance(time, str) and time not in g.node_data:
+        refuse("time", f"one of the node attributes {list(g.node_data)}", time)
+    try:
+        values = g.node_data[time] if isinstance(time, str) else node_labels(g, time)
+    except ParameterError:
+        nodes = f"the {len(g):,} nodes, such as {g.node_names()[:2].tolist()}"
+        refuse("time", f"a node attribute's name, or one time for each of {nodes}: as a mapping, or in order", time)
     times = as_times(values, "time")
     if np.isnan(as_numbers(times)).all():
-        raise ParameterError(
-            f"no node has a time under time={time!r:.60}; the nodes are {g.node_names()[:3].tolist()}..."
-        )
+        raise ParameterError(f"no node has a time under time={time!r:.60}")
     return times

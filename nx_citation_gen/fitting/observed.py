@@ -31,6 +31,7 @@ def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) ->
         from ..measures.detectors import DETECTORS
 
         g = replace(g, community=DETECTORS["leiden"].detect(g, key)[0], labels=None)
+        notes.append("Leiden found the communities; fit.graph (--save-graph) has them, to be continued.")
 
     unlabelled = g.community == UNLABELLED
     if unlabelled.any():

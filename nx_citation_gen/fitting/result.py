@@ -11,14 +11,15 @@ from ..basics import text
 from ..basics.parameters import Array, Rule, number, whole
 from ..basics.stream import branch, key_from
 from ..core.model import Model
+from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from .ages import replica_times
+from .effort import affordable_replicas
 from .quality import Degrees, Quality, Statistic
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
 PRINTED_COMMUNITIES = 30
-# Quality is measured on as many replicas as add up to this many edges, within these counts.
-QUALITY_EDGES, FEWEST_RUNS, MOST_RUNS = 3e6, 1, 8
+QUALITY_RUNS, QUALITY_EDGES = 10, 5e6
 
 Section = tuple[list[dict[str, Any]], list[str]]  # a table, and the lines under it
 
@@ -102,6 +103,35 @@ class Fit:
             return g
         return CitationGraph.unchecked(**vars(g) | {"node_data": {"time": replica_times(self.graph, N)}})
 
+    def forecast(self, new_nodes: int, seed: Any = 0) -> dict[Any, float]:
+        """Each node's expected further citations, once `new_nodes` more nodes have arrived.
+
+        It needs the default Price-Pareto fit, with times. The new nodes divide among the communities, and cite
+        as much, as the graph's most recent ones do.
+
+        Parameters
+        ----------
+        new_nodes : int
+        seed : integer, random_state, or None, default 0
+            The expectation is computed, not simulated, so every seed gives the same.
+
+        Returns
+        -------
+        dict
+            From each node of the fitted graph, oldest first, to its expected gain.
+
+        Examples
+        --------
+        >>> g = ncg.PricePareto(1, 5, 0.5, q=0.99).sample(2000, seed=1)
+        >>> gains = ncg.PricePareto.fit(g, time={node: node // 10 for node in range(2000)}).forecast(100)
+        >>> round(gains[0]), round(gains[1999])
+        (0, 2)
+        """
+        raise ParameterError(
+            "a forecast needs the default Price-Pareto fit with publication times: "
+            "PricePareto.fit(G, time=...), or --time-column on the command line"
+        )
+
     def table(self) -> list[dict[str, Any]]:
         """One row per community and a last one for the whole graph, in a form that pandas takes.
 
@@ -144,7 +174,7 @@ class Fit:
         from .intervals import refitted_interval
 
         level, replicates = number("level", level, LEVEL), whole("replicates", replicates, 5, 10**5)
-        key, estimates = key_from(seed), self.model.community_parameters
+        key, estimates = key_from(seed), self._estimates()
         counted = self._counted_intervals(level)
         if self.refit is None:
             return counted
@@ -169,20 +199,25 @@ class Fit:
 
         :meta private:
         """
-        runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), FEWEST_RUNS, MOST_RUNS))
+        runs = affordable_replicas(self.graph, QUALITY_RUNS, QUALITY_EDGES, interpreted_share=0.3)
         return [(g.community, g.in_degree()) for g in map(self.replica, range(runs))]
 
-    # A model's own fit may add to the next four.
+    # A model's own fit may add to the next five.
 
     def _resized(self, N: int) -> Model:
         """The model of a replica of N nodes."""
         return self.model.with_parameters(p=sizes_in_proportion(np.bincount(self.graph.community), N))
 
-    def _columns(self) -> dict[str, Array]:
+    def _estimates(self) -> dict[str, Array]:
         return self.model.community_parameters
 
-    def _shared_parameters(self) -> dict[str, float]:
-        return {name: value for name, value in self.model.parameters.items() if isinstance(value, float)}
+    def _columns(self) -> dict[str, Array]:
+        return self._estimates()
+
+    def _shared_parameters(self) -> list[str]:
+        """Lines about the parameters that have one value for all communities."""
+        shared = [f"{name} = {value:.3g}" for name, value in self.model.parameters.items() if isinstance(value, float)]
+        return [", ".join(shared) + "."] if shared else []
 
     def _counted_intervals(self, level: float) -> dict[str, Array]:
         from .intervals import counted_intervals
@@ -192,8 +227,7 @@ class Fit:
     def _sections(self) -> list[Section]:
         *rows, whole_graph = self.table()
         lines = [f"{type(self.model).__name__}, method {self.method!r}, {self.graph.number_of_edges():,} edges."]
-        if shared := self._shared_parameters():
-            lines.append(", ".join(f"{name} = {value:.3g}" for name, value in shared.items()) + ".")
+        lines += self._shared_parameters()
         if self.loss is not None:
             lines.append(f"Loss: {self.loss:.6g}.")
         if len(rows) > PRINTED_COMMUNITIES:

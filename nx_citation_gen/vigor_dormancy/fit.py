@@ -29,8 +29,8 @@ class VigorDormancyFit(Fit):
         m, m0 = self.model.each("m")[0], self.model.each("m0")[0]
         return self.model.with_parameters(p=[N], m0=[max(m + 1, round(m0 * N / len(self.graph)))])
 
-    def _shared_parameters(self) -> dict[str, float]:
-        return {}
+    def _shared_parameters(self) -> list[str]:
+        return []
 
     def _counted_intervals(self, level: float) -> dict[str, Array]:
         """The interval of the mean out-degree, through the formulas for m and m0."""

@@ -1,121 +1,137 @@
 """The default fit: parameters whose replicas match the graph.
 
-Counts give p, m, mu and the variance. A community's Gini index gives its nu, and so its preferential share.
-Once rho passes 1 - mu it no longer acts on the own community; that part shows in how well cited the targets
-of the leaving references are. The formulas hold for endless graphs, so replicas measure their error.
+Counts give p, m, mu, the flows and the variance. Each community's Gini index gives its nu and so its rho, and with
+times the ages of its citations give its q. The formulas for these hold in endless graphs, so each replica measures
+their error, and the next estimate allows for it.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...basics.parameters import Array
 from ...basics.stream import branch
+from ...fitting.ages import replica_times
+from ...fitting.effort import affordable_replicas
+from ...fitting.flows import counted_flows
+from ...graph.chronology import as_numbers
 from ...graph.citation_graph import NO_NODES, CitationGraph
-from ...graph.counts import leaving_references, sum_over_leaving
 from ...measures.degrees import gini_by_community
-from ...sampling.communities import Communities
 from ...sampling.lengths import least_variance
 from ...sampling.process import realise
-from ..growth.layout import wanted_lengths
-from ..paper import nu as nu_of
 from ..parameters import Parameters
 from ..theory.waring import nu_from_gini, waring_gini
+from .ageing import FASTEST, FEWEST_OBSERVATIONS, Ages, estimate_decay, expected_gini, expected_log_age, fastest_decay
+from .preference import Traffic, seen_preference, solve_rho
 
-# As many replicas as add up to this many edges, within these counts.
-REPLICA_EDGES, FEWEST_REPLICAS, MOST_REPLICAS = 15e6, 1, 10
+REPLICA_EDGES = 15e6
+GINI_SLACK = 0.015
 FEWEST_MEMBERS = 10  # for a community's own Gini index to say anything
-MOST_LENGTHENING = 4
 
 BORROWED = "rho borrowed: too few members or references"
 ON_A_BOUND = "rho on a bound"
+Q_ON_A_BOUND = "q on a bound"
+CROWDED = "replicas lack room for its references"
 
 
-class Statistics(NamedTuple):
-    """One value per community."""
+class Errors(NamedTuple):
+    """For each community, what a replica shows less what the formulas expect."""
 
-    references: Array
-    mu: Array
     gini: Array
-    preferential_away: Array  # as a share of all references
+    preference: Array
+    log_age: Array
+    references: Array
 
 
 def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tuple[Parameters, list[str]]:
-    sizes = np.bincount(g.community)
-    communities, real = Communities(sizes), _measure(g, sizes)
-    mean = real.references / sizes
-    variance = np.bincount(g.community, (g.out_degree() - mean[g.community]) ** 2) / np.maximum(sizes - 1, 1)
-    informative = (sizes >= FEWEST_MEMBERS) & (mean > 0)
+    calibration = Calibration(model_class, g)
+    wanted = int(np.clip(10_000 * len(calibration.sizes) / len(g), 6, 24))  # small communities scatter more
+    runs = affordable_replicas(g, wanted, REPLICA_EDGES, interpreted_share=0.52)
+    errors: list[Errors] = []
+    mean_errors = Errors(*np.zeros((4, len(calibration.sizes))))
+    rho, decay = calibration.estimate(mean_errors)
+    for run in range(runs):
+        errors.append(calibration.errors(rho, decay, branch(key, run)))
+        # The first replicas are of a model that was still far off.
+        mean_errors = Errors(*np.mean(errors[(len(errors) + 1) // 3 :], axis=0))
+        rho, decay = calibration.estimate(mean_errors)
 
-    def estimate(gini_error: Array, away_error: Array, kept: Array) -> tuple[Parameters, list[str]]:
-        m = mean / np.maximum(kept, 1 / MOST_LENGTHENING)
-        rho, flags = _rho(communities, m, real.mu, real.gini - gini_error, real.preferential_away - away_error)
-        flags[~informative] = BORROWED
-        lenders = informative if informative.any() else mean > 0
-        rho[~informative] = np.average(rho[lenders], weights=real.references[lenders])
-        mu = real.mu if len(sizes) > 1 else None
-        return model_class(communities.shares, m, rho, mu, 1.0, np.maximum(variance, least_variance(m))), flags.tolist()
-
-    model, flags = estimate(np.zeros(1), np.zeros(1), np.ones(1))
-    errors = []
-    for run in range(int(np.clip(REPLICA_EDGES / g.number_of_edges(), FEWEST_REPLICAS, MOST_REPLICAS))):
-        errors.append(_errors(model, communities, sizes, branch(key, run)))
-        # Early replicas are of a model that was still far off, so only the later half is averaged.
-        model, flags = estimate(*np.mean(errors[len(errors) // 2 :], axis=0))
-    return model, flags
-
-
-def _errors(model: Parameters, communities: Communities, sizes: Array, key: int) -> tuple[Array, Array, Array]:
-    """How far one replica's statistics are from the formulas, and the share of wanted references it made."""
-    community, _ = communities.assign(int(sizes.sum()), branch(key, 0), NO_NODES.community)
-    replica = realise(model, len(community), key, NO_NODES, False, community)
-    measured, (a, b) = _measure(replica, sizes), model.citation_rates
-    wanted = np.bincount(community, wanted_lengths(model, community, branch(key, 1))[1:])
-    return (
-        measured.gini - waring_gini(a + b, nu_of(a, b)),
-        measured.preferential_away - np.maximum(model.each("rho") + model.leaving_share - 1, 0),
-        np.where(wanted > 0, measured.references / np.maximum(wanted, 1), 1),
-    )
-
-
-def _rho(communities: Communities, m: Array, mu: Array, gini: Array, away: Array) -> tuple[Array, Array]:
-    received = m * (1 - mu) + communities.inflow(m * mu)
-    nu = nu_from_gini(received, gini)
-    away = np.clip(away, 0, mu)
-    spills = np.ones(len(m), bool)
-    for _ in range(3):  # what the others spill changes what a community needs of its own
-        own = (nu * received - communities.inflow(m * away * spills)) / np.maximum(m, 1e-12)
-        # The model spills only once the own share is full. Take whichever reading is nearer to that rule.
-        spills = away > 1 - mu - own
-    rho = np.clip(np.where(spills, 1 - mu + away, own), 0, 1)
-    flags = np.full(len(m), "", object)
-    flags[own > 1 - mu + 0.1] = "more unequal than its mixing allows"
+    flags = np.full(len(rho), "", object)
+    flags[-mean_errors.references > np.maximum(3, 0.05 * calibration.traffic.made)] = CROWDED
+    flags[decay > 0.99 * FASTEST] = Q_ON_A_BOUND
     flags[(rho < 1e-9) | (rho > 1 - 1e-9)] = ON_A_BOUND
-    return rho, flags
+    flags[~calibration.informative] = BORROWED
+    return calibration.model(rho, decay), flags.tolist()
 
 
-def _measure(g: CitationGraph, sizes: Array) -> Statistics:
-    def total(values: Array) -> Array:
-        return np.bincount(g.community, values, len(sizes))
+class Calibration:
+    """What was measured in the real graph. `decay` is -log(q), for each community."""
 
-    degree = g.in_degree()
-    references, gini = total(g.out_degree()), gini_by_community(g.community, degree, len(sizes))
-    if len(sizes) == 1:
-        return Statistics(references, np.zeros(1), gini, np.zeros(1))
+    def __init__(self, model_class: type[Parameters], g: CitationGraph) -> None:
+        self.sizes, flows, degree = np.bincount(g.community), counted_flows(g), g.in_degree()
+        self.traffic = Traffic(flows)
+        self.mean_degree, m = self.traffic.received / self.sizes, self.traffic.made / self.sizes
+        self.informative = (self.sizes >= FEWEST_MEMBERS) & (m > 0)
+        variance = np.bincount(g.community, (g.out_degree() - m[g.community]) ** 2) / np.maximum(self.sizes - 1, 1)
+        mixing = {"mu": self.traffic.mu, "flows": flows} if len(m) > 1 else {"mu": 0.0}
+        self.counted = partial(model_class, m=m, out_variance=np.maximum(variance, least_variance(m)), **mixing)
 
-    # A node's citation number i is accidental with probability A / (A + i). That tells how famous the
-    # target of an accidental and of a preferential citation is on average.
-    citations = total(degree)
-    nu = np.clip(nu_from_gini(citations / sizes, gini), 0.05, 0.95)
-    offset = (citations / sizes * (1 - nu) / nu)[g.community]
-    fame = np.log1p(np.maximum(degree - 1, 0) / (offset + 0.5))
-    accidental = (degree > 0) + offset * fame
-    accidental_count, accidental_fame = total(accidental), total(accidental * fame)
-    plain = accidental_fame / np.maximum(accidental_count, 1e-12)
-    famous = (total(degree * fame) - accidental_fame) / np.maximum(citations - accidental_count, 1e-12)
-    contrast = sizes * np.maximum(famous - plain, 0)
-    contrast_elsewhere = (contrast.sum() - contrast) / (sizes.sum() - sizes)
+        self.gini, self.ages = gini_by_community(g.community, degree, len(m)), None
+        if "time" in g.node_data:
+            self.ages = Ages.of(g, as_numbers(g.node_data["time"]))
+            self.replica_times = as_numbers(replica_times(g, len(g)))
+        self.first_nu = self._nu(self.gini, self._decay(self.gini, np.zeros(len(m))))
+        self.preference = self._seen_preference(g, degree)
 
-    excess = total(sum_over_leaving(g, fame - plain[g.community])) / np.maximum(contrast_elsewhere, 1e-3)
-    made = np.maximum(references, 1)
-    return Statistics(references, total(leaving_references(g)) / made, gini, excess / made)
+    def model(self, rho: Array, decay: Array, p: Array | None = None) -> Parameters:
+        q = np.exp(-decay)
+        shares = self.sizes / self.sizes.sum() if p is None else p
+        return self.counted(p=shares, rho=rho, q=q if np.ptp(q) else q[0].item())
+
+    def estimate(self, errors: Errors) -> tuple[Array, Array]:
+        """Rho and the decay, from the real graph's statistics less the formulas' errors."""
+        gini = np.clip(self.gini - errors.gini, 0, 1)
+        decay = self._decay(gini, errors.log_age)
+        rho = solve_rho(self.traffic, self._nu(gini, decay), self.preference - errors.preference, self.informative)
+        if np.ptp(decay):  # where rho can do no more for a community's Gini index, its own q gives way
+            most = fastest_decay(self.mean_degree, self.traffic.nu(rho), np.maximum(gini - GINI_SLACK, 0), self.sizes)
+            decay = np.where(self.sizes >= FEWEST_OBSERVATIONS, np.minimum(decay, most), decay)
+        return rho, decay
+
+    def errors(self, rho: Array, decay: Array, key: int) -> Errors:
+        g = realise(self.model(rho, decay, self.sizes), int(self.sizes.sum()), key, NO_NODES, False)
+        nu, degree, log_age = self.traffic.nu(rho), g.in_degree(), np.zeros(len(rho))
+        if self.ages is not None:
+            ages = Ages.of(g, self.replica_times)
+            log_age = ages.log_relative_age - expected_log_age(decay, ages.size, nu)
+        gini = gini_by_community(g.community, degree, len(rho))
+        return Errors(
+            gini - self._gini(nu, decay),
+            self._seen_preference(g, degree) - self.traffic.leaving_preference(rho),
+            log_age,
+            np.bincount(g.community, g.out_degree()) - self.traffic.made,
+        )
+
+    def _seen_preference(self, g: CitationGraph, degree: Array) -> Array:
+        """It takes a pass over the edges, and matters only if some rho comes near 1 - mu."""
+        spare = self.traffic.internal - self.first_nu * self.traffic.received
+        if ((spare < 0.1 * self.traffic.received) & (self.traffic.leaving > 0)).any():
+            return seen_preference(g, degree, self.traffic, self.first_nu)
+        return np.zeros(len(spare))
+
+    def _decay(self, gini: Array, error: Array) -> Array:
+        if self.ages is None:
+            return np.zeros(len(gini))
+        # Preference makes references older too. The inequality that their ages leave unexplained tells how much.
+        log_age = self.ages.log_relative_age - error
+        nu = nu_from_gini(lambda nu: expected_gini(self.mean_degree, nu, log_age), gini)
+        return estimate_decay(self.ages._replace(log_relative_age=log_age), nu, self.sizes)
+
+    def _nu(self, gini: Array, decay: Array) -> Array:
+        return nu_from_gini(lambda nu: self._gini(nu, decay), gini)
+
+    def _gini(self, nu: Array, decay: Array) -> Array:
+        if not decay.any():
+            return waring_gini(self.mean_degree, nu)
+        return expected_gini(self.mean_degree, nu, expected_log_age(decay, self.sizes, nu))

@@ -76,6 +76,11 @@ def squared_log_errors(observed: list[Array], a: float, b: Array, q: float) -> A
     return np.array(errors)
 
 
+def decay_is_on_a_bound(q: float, largest_size: int) -> bool:
+    """The loss is flat, and the search stops, wherever q is so near 1 that the oldest member has barely aged."""
+    return (1 - q) * largest_size < 0.01 or 1 - q > 0.99 * 10 ** LOG_DECAY_RANGE[1]
+
+
 def sorted_degrees(g: CitationGraph) -> list[Array]:
     return np.split(sorted_within(g.community, g.in_degree())[1], np.bincount(g.community).cumsum()[:-1])
 

@@ -11,9 +11,11 @@ from ...errors import ParameterError
 from ...fitting.observed import observe
 from ...fitting.result import Fit
 from ...graph.citation_graph import CitationGraph
+from ...measures.degrees import gini
 from ..parameters import Parameters
 from . import estimators
-from .calibration import BORROWED, ON_A_BOUND, calibrate
+from .calibration import BORROWED, ON_A_BOUND, Q_ON_A_BOUND, calibrate
+from .result import PriceParetoFit
 
 CLOSED_FORMS = {
     "gini": estimators.rho_from_gini,
@@ -27,15 +29,18 @@ def fit(
 ) -> Fit:
     one_of("method", method, ["calibrated", *CLOSED_FORMS, "msle"])
     if decay and method != "msle":
-        raise ParameterError(f"decay=True needs method='msle', the only one that fits q; got {method!r}")
+        raise ParameterError(
+            f"decay=True needs method='msle'; got {method!r}. With time=, the default method fits q by itself"
+        )
     key = key_from(seed)
-    g, notes = observe(G, community, branch(key, 0), simple=method == "calibrated")
+    g, notes = observe(G, community, branch(key, 0), simple=method == "calibrated", time=time)
     if method == "calibrated":
         (model, flags), loss = calibrate(model_class, g, branch(key, 1)), None
     else:
         model, flags, loss = _as_published(model_class, g, method, decay, branch(key, 1))
+    notes += _advice(g, model, method, decay)
     refit = partial(fit, model_class, community="community", method=method, decay=decay)
-    return Fit(model, method, g, tuple(notes), tuple(flags), refit, loss)
+    return PriceParetoFit(model, method, g, tuple(notes), tuple(flags), refit, loss)
 
 
 def _as_published(
@@ -50,4 +55,23 @@ def _as_published(
     if method == "msle":
         model, loss = estimators.minimise_msle(model_class, g, counts, rho, decay, key)
     flags = np.where(np.isin(model.each("rho"), (0, 1)), ON_A_BOUND, "")
-    return model, np.where(defined, flags, BORROWED).tolist(), loss
+    flags = np.where(defined, flags, BORROWED)
+    if decay and estimators.decay_is_on_a_bound(model.each("q")[0], counts.sizes.max()):
+        return model, ["; ".join(filter(None, [flag, Q_ON_A_BOUND])) for flag in flags.tolist()], loss
+    return model, flags.tolist(), loss
+
+
+def _advice(g: CitationGraph, model: Parameters, method: str, decay: bool) -> list[str]:
+    advice, dated = [], "time" in g.node_data
+    if dated and method != "calibrated":
+        advice.append(f"Method {method!r} does not use the times; the default method does.")
+    if decay:
+        advice.append("Sorted degrees cannot reveal ageing. To measure q, give times to the default method.")
+    rho = model.each("rho")
+    mostly_on_a_bound = model.communities.shares @ ((rho < 1e-9) | (rho > 1 - 1e-9)) >= 0.5
+    if mostly_on_a_bound and not dated and gini(g.out_degree()) > gini(g.in_degree()) + 0.1:
+        advice.append(
+            "The out-degrees are far more unequal than the in-degrees, so the columns may be reversed. Edges must "
+            "point from the citing node to the cited one; if they do not, read the file with reverse=True (--reverse)."
+        )
+    return advice

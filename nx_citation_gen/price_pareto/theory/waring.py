@@ -1,5 +1,7 @@
 """The law of realised in-degrees in a large community: P(K >= k) = (A)_k / (A + 1 / nu)_k, with A = a / nu."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...basics.parameters import Array
@@ -15,9 +17,9 @@ def waring_gini(mean: Array, nu: Array) -> Array:
     return 1 - (squares + survival**2 * rest) / np.maximum(mean, 1e-300)
 
 
-def nu_from_gini(mean: Array, gini: Array) -> Array:
+def nu_from_gini(gini_of: Callable[[Array], Array], gini: Array) -> Array:
     """By bisection, as the Gini index rises with nu. A Gini index out of range gives 0 or 1."""
-    nu = np.full(len(mean), 0.5)
-    for step in 0.5 ** np.arange(2, 18):
-        nu += np.where(waring_gini(mean, nu) < gini, step, -step)
+    nu = np.full(len(gini), 0.5)
+    for step in 0.5 ** np.arange(2, 16):
+        nu += np.where(gini_of(nu) < gini, step, -step)
     return np.where(nu < 1e-4, 0, np.where(nu > 1 - 1e-4, 1, nu))
