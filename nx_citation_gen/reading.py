@@ -86,7 +86,7 @@ def read_graph(
         kind = format_of(path)
         beside = None if labels else labels_found_for(path)
         labels = labels or beside
-        if not labels and not path.stat().st_size:  # with labels, it is a graph without edges
+        if kind != "text" and not path.stat().st_size:
             raise ParameterError("it is empty")
         if columns is not None and kind not in TABLES:
             raise ParameterError(f"it is no table ({kind}), so columns does not apply")
@@ -98,6 +98,8 @@ def read_graph(
             contents = _contents_of(stored, attributes).turned() if reverse else _contents_of(stored, attributes)
         else:
             contents = read_contents(path, kind, choices)
+        if kind == "text" and not (labels or len(contents.ids)):  # with labels, it is a graph without edges
+            raise ParameterError("it is empty, or has no row of data")
     own = contents.columns.get(COMMUNITY)
     if labels:
         with naming(path := Path(labels)):

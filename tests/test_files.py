@@ -173,7 +173,15 @@ def test_label_tables(read, text, options):
     assert contents(read("1,2\n1,3\n", text, **options))[:2] == ([3, 1, 4, 2], ["b c", "a", "a", None])
 
 
-@pytest.mark.parametrize("text", ["% sym\n1 2\n", "Source,Target,Type\n1,2,Undirected\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "% sym\n1 2\n",
+        "# The graph is undirected.\n1 2\n",
+        "from,to,directed\n1,2,FALSE\n",
+        "Source,Target,Type\n1,2,Undirected\n",
+    ],
+)
 def test_undirected_tables_are_held_both_ways(read, text):
     assert contents(read(text))[2] == [(1, 2), (2, 1)]
 

@@ -130,6 +130,8 @@ def test_captions_in_another_encoding_stay_apart(tmp_path):
         ("g.net", "*Vertices 2\n*Arks\n1 2\n", "unknown"),
         ("g.net", "*Vertices 2000000000\n", "the limit is"),
         ("g.net", '*Vertices 3\n1 "a"\n', "cut short"),
+        ("g.net", "*Vertices 2\n" + "*Arcs\n" * 1000, "1,000 sections"),
+        ("g.txt", "# Nodes: 0\n\n", "no row of data"),
         ("g.net", "1 2\n", "line 1 comes before"),
         ("g.clu", "*Vertices 1\n1\n", "no edges"),
         ("g.mtx", MTX + "2 3 1\n1 1 1\n", "bipartite"),

@@ -33,6 +33,10 @@ TEXT_EDGES = [(f"W{source}", f"W{target}") for source, target in EDGES]
         "Cited Patent No,Citing Patent No,Citing Year\n2,1,1999\n3,1,1999\n2,3,1998\n",
         "oci,citing,cited,creation,timespan\na,1,2,1999,P1Y\nb,1,3,1999,P1Y\nc,3,2,1998,P0Y\n",
         "origin,cited_thing,citing_thing\nwos,2,1\nwos,3,1\nwos,2,3\n",
+        "left,right,weight\n1,2,5\n1,3,5\n3,2,5\n",
+        "Cited Title,Citing Title\n2,1\n3,1\n2,3\n",
+        "paper,is_cited_by\n2,1\n3,1\n2,3\n",
+        "PaperId\tPaperReferenceId\tRank\n1\t2\t0\n1\t3\t1\n3\t2\t0\n",
         "paper,cited_by\n2,1\n3,1\n2,3\n",
         "Target,Source,Id\n2,1,0\n3,1,1\n2,3,2\n",
         "# cited citing\n2 1\n3 1\n2 3\n",
@@ -107,6 +111,10 @@ def test_no_row_of_data_is_taken_for_anything_else(read, edges, separator):
     assert sorted(contents(read("".join(separator.join(edge) + "\n" for edge in edges)))[2]) == sorted(edges)
 
 
+def test_a_header_may_show_only_in_the_weights(read):
+    assert contents(read("left,right,weight\nann,bob,0.5\n"))[2] == [("ann", "bob")]
+
+
 def test_named_columns_win_over_reverse(read):
     g = read("cited,citing\n2,1\n3,1\n2,3\n", reverse=True, name="x.cites")
     assert contents(g)[2] == EDGES
@@ -125,6 +133,10 @@ def test_an_undirected_file_that_lists_both_ways_is_not_doubled(read):
         ("% bip unweighted\n1 1\n2 1\n", "bipartite"),
         ("#VALUE!\t2\n3\t4\n", "line 1 lacks an id"),
         ("from,to\nid,id\n1,2\n3,4\n", "second header"),
+        ("(1, 2)\n(2, 3)\n", "not ids of one kind"),
+        ("1: 2\n2: 3\n", "not ids of one kind"),
+        ("1,Physics\n2,Law\n", "not ids of one kind"),
+        ("a\tb|c\nb\tc\n", "one id or several"),
         ("1,2\nNA,NA\n3,4\n", "line 2 lacks an id"),
         ("# a\n\n1,2\n\n# b\n3,\\N\n", "line 6 lacks an id"),
         ("from,to\n1,2\n#N/A,3\n", "line 3 lacks an id"),
@@ -182,6 +194,7 @@ def test_options_settle_what_is_unclear(read):
         ("id,community\n1,community\n2,id\n3,a\n1,community\n", ["community", "id", "a"]),
         ('id,field\n1,"Law, Politics"\n2,Law\n3,Applied Law\n', ["Law, Politics", "Law", "Applied Law"]),
         ("node,date\n1,1999-01\n2,1999-02\n3,1999-03\n", [None] * 3),
+        ("1,One,a\n2,Two,b\n3,Three,a\n", ["a", "b", "a"]),
         ("1 0 1 a\n2 1 1 b\n3 0 0 a\n", ["a", "b", "a"]),
         ("*Vertices 3\n4\n5\n4\n", [4, 5, 4]),
     ],
@@ -298,3 +311,10 @@ def test_a_table_of_many_blocks_keeps_its_rows_and_lines(read):
     for fault in ("W1,NA", "W1,W2,a,b", 'W1,"W2\nW3,W4'):
         with pytest.raises(ncg.ParameterError, match=f"line {line} "):
             read(text + fault)
+
+
+def test_captions_are_no_labels_and_marks_within_ids_split_nothing(read):
+    g = read("1,2\n", "Id,Label\n" + "".join(f"{node},Title {node}\n" for node in range(12)))
+    assert (g.labels, g.node_data["Label"][3]) == ((), "Title 3")
+    text = "paper\treferences\nLee, 2001\tKim, 1999\nKim, 1999\tLi, 1990\n"
+    assert contents(read(text))[2] == [("Lee, 2001", "Kim, 1999"), ("Kim, 1999", "Li, 1990")]

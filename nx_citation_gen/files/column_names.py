@@ -10,9 +10,9 @@ _ID = "(?:id|paper|node|vertex|name|doi|pmid|patent|work|article|case|opinion|do
 _ID += "|arxiv|corpus|eid|key|index|idx|number|num|no)"
 _AROUND = _ID + "{0,3}"
 # From the plainest names to the weakest.
-CITING = ("citing", "citer|citedby|referencing", "source|src|from")
+CITING = ("citing", "citer|(?:is)?(?:cited|referenced)by|referencing", "source|src|from")
 CITED = ("cited", "citee|referenced|reference|ref", "target|tgt|trg|dst|dest|destination|to")
-NOT_AN_ID = re.compile("count|year|date|time|title|author|journal|total|type|by|cit(ing|ed).*cit(ing|ed)")
+NOT_AN_ID = re.compile("count|year|date|time|total|type|by|cit(ing|ed).*cit(ing|ed)")
 LISTS = re.compile(
     "(?:referenced|cited)(?:works|papers|articles|ids|dois|pmids)|(?:references|refs|outcitations)(?:ids|list)?"
 )
@@ -76,8 +76,11 @@ def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
         return citing[0], cited[0], True
     if lists is not None and (len(filled) > 2 or node is not None) and (node is not None or len(citing) == 1):
         return (citing[0] if node is None else node), lists, True
-    if len(filled) == 2:
-        first, second = filled
+    ids = [place for place in filled if re.fullmatch(f"{_ID}{{1,3}}", plain(header[place]))]
+    if len(ids) == len(cited) == 1 and re.fullmatch(f"{_AROUND}(?:cited|referenced?){_ID}+", plain(header[cited[0]])):
+        return ids[0], cited[0], True  # as in `paper_id` and `cited_paper_id`
+    if len(filled) == 2 or [plain(header[place]) for place in filled[2:]] == ["weight"]:
+        first, second = filled[:2]
         if plain(header[second]) in (*LABEL, "title") or TIME.fullmatch(plain(header[second])):
             raise ParameterError(f"its columns {list(header)} are those of a table of nodes, not of edges")
         if first in (*cited, lists) or second in citing:

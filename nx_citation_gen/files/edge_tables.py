@@ -18,7 +18,9 @@ from .reference_lists import looks_like_lists, split_lists
 from .tables import Table, TextTable
 
 SETTLE = "give columns=(citing, cited) if each row is one edge"
-SAYS_UNDIRECTED = re.compile(r"%\s*sym\b|[#%\s]*undirected\b", re.IGNORECASE)  # KONECT and SNAP
+SAYS_UNDIRECTED = re.compile(
+    r"(?i)%\s*sym\b|(?:[#%\s]*|.*(?:\bis|[:=,]) +)undirected(?![\w./-]\w)|.*\bdirected[:= ]+false"
+)
 SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b", re.IGNORECASE)
 KONECT = re.compile(r"%\s*a?sym\b")
 USUAL_COLUMNS = 4  # two ids, a weight and a time
@@ -41,7 +43,7 @@ def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
             _check_first_two_are_edges(table)
     if citing == cited:
         raise ParameterError("the citing and the cited column must differ")
-    kind = first_of(["type"], table.header or ())
+    kind = first_of(["type", "directed"], table.header or ())
     short = None if certain or table.header else "lacks an id" if table.width == 2 else f"is too short; {SETTLE}"
     sources, targets, *kinds = table.read([citing, cited, *([] if kind is None else [kind])], short)
     table.require(sources)
@@ -53,6 +55,8 @@ def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
     else:
         table.require(targets)
         contents = from_ids(sources, targets)
+        if not named:
+            _check_ends_are_alike(table, contents, citing, cited)
     check_not_mangled(contents.ids, "id")
     contents = contents.noting(*table.notes)
     if not named and (choices.reverse or ending == ".cites"):  # LINQS lists the cited first
@@ -62,7 +66,9 @@ def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
     if any(map(SAYS_UNDIRECTED.match, table.comments)):
         return contents.noting(UNDIRECTED) if _is_symmetric(contents) else both_ways(contents)
     if kinds and not lists and pa.types.is_string(kinds[0].type):  # Gephi
-        return both_ways(contents, np.asarray(pc.is_in(pc.utf8_lower(kinds[0]), pa.array(["undirected", "mutual"]))))
+        return both_ways(
+            contents, np.asarray(pc.is_in(pc.utf8_lower(kinds[0]), pa.array(["undirected", "mutual", "false"])))
+        )
     return contents
 
 
@@ -85,6 +91,17 @@ def _check_first_two_are_edges(table: Table) -> None:
     wide = table.width > (USUAL_COLUMNS if len(set(first)) == len(first) or len(rows) < 3 else MOST_UNNAMED_COLUMNS)
     if wide or unlike or (once_each and third_has_ids):
         raise ParameterError(f"it is unclear which of its {table.width} columns hold the edges; {SETTLE}")
+
+
+def _check_ends_are_alike(table: Table, contents: Contents, citing: int, cited: int) -> None:
+    """Numbers beside words are nodes with their labels, and `(1` beside `2)` is no table."""
+    rows = [row for row in table.sample if len(row) > max(citing, cited)]
+    one, other = (
+        {(digit_level(row[place]) > 0, row[place].startswith(("(", "[")), row[place].endswith(":")) for row in rows}
+        for place in (citing, cited)
+    )
+    if len(rows) > 1 and not one & other and not np.isin(contents.sources, contents.targets).any():
+        raise ParameterError(f"{rows[0][citing][:60]!r} and {rows[0][cited][:60]!r} are not ids of one kind; {SETTLE}")
 
 
 def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:

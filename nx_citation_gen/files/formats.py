@@ -44,7 +44,7 @@ OTHERS = {
     "a UCINET DL file": (".dl", rb"(?i)\s*+dl[\s,]++n\s*="),
     "a Tulip, LEDA or Netdraw file": (".tlp .gw .lgr .vna", rb"(?i)\(tlp |LEDA\.GRAPH|\*node data"),
     "a DIMACS file": (".dimacs .gr .col", rb"(?:c\b.*\n)*+p [a-z]+ \d+ \d+"),
-    "an adjacency list": (".adjlist .adj .metis .lgl", rb"#.*\n# GMT .*\n#.*\n(?:\S+(?: \S+){2,}|\S+)\s*\n"),
+    "an adjacency list": (".adjlist .adj .metis .lgl", rb"#.*\n# GMT "),
     "a graph6 file": (".g6 .s6 .d6", rb">>(?:di)?(?:graph|sparse)6<<"),
     "a Web of Science export of records": (".ciw .isi", rb"FN .*\s+VR |PT\tAU\t"),
     "a list of bibliographic records": (".bib .ris .nbib .enw", rb"\s*+(?:TY  - |PMID- |@\w+\s*\{|#\*.*\s+#@)"),

@@ -50,12 +50,13 @@ def unlike_the_rest(row: list[str], below: list[list[str]]) -> tuple[int, str] |
     if level > NAME_LIKE:
         return None
     pattern, shares = f"^{NUMBER}$" if level else DIGIT, []
-    for place in (0, 1):
+    for place in range(min(len(row), 4)):
         values = [cells[place] for cells in below if cells[place:] and cells[place] not in ("", *MISSING)]
+        values = [] if re.search(pattern, row[place]) or row[place] in ("", *MISSING) else values
         shares.append(sum(bool(re.search(pattern, value)) for value in values) / max(len(values), 1))
     if max(shares) == 1:
         return shares.index(1), pattern
-    if not level and max(shares) > 0.5:
+    if not level and max(shares[:2]) > 0.5:
         raise unclear_header(row)
     return None
 

@@ -15,6 +15,7 @@ from .headers import DIGIT, NUMBER, digit_level, is_named, unlike_the_rest
 HEAD_ROWS = 100
 HEAD_LINES = 10_000
 MOST_TITLE_ROWS = 5
+MOST_COLUMNS = 100_000
 ROW = re.compile(rf"(?:[#%].*|(?:(?<![^,;|\t \n]){QUOTED}(?=[,;|\t \n])|.)*+)\n".encode())
 # The last two open PubMed's files from LINQS.
 PLAIN_COMMENT = re.compile(r'[#%]+(?:[ \t]|$)|"[#%] [^"]*"[,;\t]*$|(?:UN)?DIRECTED\t\w+$|NO_FEATURES$')
@@ -45,6 +46,8 @@ def find_layout(data: bytes, ending: str, header: bool | None, given: Collection
     separator = _separator([row.text for row in head if row.text[0] not in "#%"] or [row.text for row in head], ending)
     head = [row._replace(cells=_filled(split(row.text, separator))) for row in head]
     head = [row for row in head if row.cells]
+    if any(len(row.cells) > MOST_COLUMNS for row in head):
+        raise ParameterError(f"it has more than {MOST_COLUMNS:,} columns")
     rows = _without_comments(head, separator, given)
     comments = [row.text for row in head if not rows or row.start < rows[0].start]
 
@@ -83,11 +86,14 @@ def find_layout(data: bytes, ending: str, header: bool | None, given: Collection
 
 
 def split(text: str, separator: str) -> list[str]:
+    if '"' not in text and separator != " ":
+        return [cell.strip(" ") for cell in text.split(separator)]
     if separator == " ":
         cells = re.findall(rf"{QUOTED}(?![^ \t])|[^ \t]+", text)
     else:
         cells = re.findall(rf"[{separator}] *+({QUOTED} *+(?![^{separator}])|[^{separator}]*)", separator + text)
-    return [re.sub('(?s)^"(.*)"$', r"\1", cell.strip(" ")).replace('""', '"') for cell in cells]
+    cells = [cell.strip(" ") for cell in cells]
+    return [cell[1:-1].replace('""', '"') if cell[:1] == cell[1:][-1:] == '"' else cell for cell in cells]
 
 
 def has_numeric_ids(sample: list[list[str]]) -> bool:

@@ -16,7 +16,6 @@ BANNER = re.compile(
 
 
 def read_matrix_market(data: bytes) -> Contents:
-    """SciPy's reader is not used: it refuses the banner that Network Repository writes, with one `%`."""
     if not (banner := BANNER.match(data)):
         raise ParameterError("line 1 must be '%%MatrixMarket matrix coordinate', a real type, and general or symmetric")
     words = Words(with_plain_line_ends(data), 1)
@@ -29,7 +28,7 @@ def read_matrix_market(data: bytes) -> Contents:
         )
     if entries != len(words.lengths) - 1:
         raise ParameterError(f"{words.where(0)} announces {entries:,} entries, and {len(words.lengths) - 1:,} follow")
-    check_node_count(count)
+    check_node_count(count, len(data))
     rows, starts, lengths = np.arange(1, entries + 1), words.starts[1:], words.lengths[1:]
     words.require((lengths == lengths[:1]) & (lengths > 1), "has too few or too many numbers", rows)
     sources, targets = (words.numbers(starts + place, pa.int64()) - 1 for place in (0, 1))

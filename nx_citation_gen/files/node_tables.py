@@ -31,7 +31,7 @@ def read_nodes(table: Table, name: str, choices: Choices) -> Nodes:
     if choices.label_column is not None:
         label: int | None = table.find(choices.label_column)
     elif table.header:
-        label = _named_label(table.header, {node, time}, choices.time_column is None)
+        label = _named_label(table, table.header, {node, time}, choices.time_column is None)
     else:
         label = _unnamed_label(table, {node, time}, ".content" in name.lower())
     return _read(
@@ -69,17 +69,17 @@ def _read(table: Table, node: int, label: int | None, used: Collection[Any], cho
     return Nodes(ids, columns, notes, table.where)
 
 
-def _named_label(header: list[str], taken: Collection[int | None], needed: bool) -> int | None:
+def _named_label(table: Table, header: list[str], taken: Collection[int | None], needed: bool) -> int | None:
     if (known := first_of(LABEL, header)) is not None and known not in taken:
         return known
     free = [place for place, name in enumerate(header) if place not in taken and not TIME.fullmatch(plain(name))]
     candidates = [place for place in free if plain(header[place]) not in CAPTION]
     if len(candidates) > 1 and needed:
         raise ParameterError(f"it is unclear which of {header[:12]} holds the community; give label_column")
-    if not candidates:
-        candidates = [
-            place for place in free if plain(header[place]) == "label" and first_of(["timeset"], header) is None
-        ]
+    if not candidates and (label := first_of(["label"], header)) is not None and label in free:
+        values = [cell for row in table.sample for cell in row[label : label + 1]]
+        captions = first_of(["timeset"], header) is not None or len(set(values)) == len(values) >= 10
+        return None if captions else label
     return candidates[0] if len(candidates) == 1 else None
 
 
@@ -92,7 +92,10 @@ def _unnamed_label(table: Table, taken: Collection[int | None], linqs: bool) -> 
         return free[-1] if free else None
     rows = [row for row in table.sample[:10] if len(row) >= table.width]
     features = all(digit_level(row[place]) == 3 for row in rows for place in free[:-1])
-    if not features or any(digit_level(row[free[-1]]) == 3 for row in rows):
+    distinct = [len({row[place] for row in rows}) for place in free]
+    captions = not table.spaced and max(distinct[:-1]) == len(rows) > distinct[-1]
+    captions = captions and {row[free[-1]] for row in rows}.isdisjoint(cell for row in rows for cell in row[: free[-1]])
+    if not (features or captions) or any(digit_level(row[free[-1]]) == 3 for row in rows):
         raise ParameterError("its rows may give a node several labels; if one column holds them all, give label_column")
     return free[-1]
 

@@ -18,6 +18,7 @@ from .source import check_node_count, with_plain_line_ends
 from .values import typed
 from .words import Words
 
+MOST_SECTIONS = 1000
 HEADING = re.compile(rb"\n[ \t]*+\*(\w*)(.*)")
 WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"(?!\S)|"([^"]*)"|(\S+)')
 COORDINATE = re.compile(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?")
@@ -41,6 +42,7 @@ def read_pajek(data: bytes) -> Contents:
     sections = _sections(data)
     for section in sections:
         if section.kind == "vertices" and ids is None:
+            check_node_count(_count(section), len(data))
             ids, columns = _vertices(section)
         elif section.kind in ("arcs", "edges", "arcslist", "edgeslist", "matrix") and ids is not None:
             sources, targets = _matrix(section, len(ids)) if section.kind == "matrix" else _edges(section, ids)
@@ -74,7 +76,9 @@ def read_partition(data: bytes) -> Array:
 
 
 def _sections(data: bytes) -> Iterator[Section]:
-    before, *parts = HEADING.split(b"\n" + with_plain_line_ends(data))
+    before, *parts = HEADING.split(b"\n" + with_plain_line_ends(data), MOST_SECTIONS + 1)
+    if len(parts) > 3 * MOST_SECTIONS:
+        raise ParameterError(f"it has more than {MOST_SECTIONS:,} sections")
     if (words := Words(before, 0)).lengths.size:
         raise ParameterError(f"{words.where(0)} comes before *Vertices; a table needs another ending, such as .txt")
     line = before.count(b"\n") + 1
@@ -86,7 +90,6 @@ def _sections(data: bytes) -> Iterator[Section]:
 def _count(section: Section) -> int:
     if section.kind != "vertices" or not (found := re.match(r"\d{1,18}\b", section.title, re.ASCII)):
         raise ParameterError(f"line {section.line} must be *Vertices and their number")
-    check_node_count(int(found[0]))
     return int(found[0])
 
 
@@ -117,7 +120,8 @@ def _vertices(section: Section) -> tuple[Any, dict[str, Array]]:
         ids = numbers
     else:
         ids = np.arange(1, count + 1, dtype=np.int64)
-    columns = columns_of([rows.get(number, {}) for number in ids.tolist()], {}) if rows else {}
+    unlisted: dict[str, str] = {}
+    columns = columns_of([rows.get(number, unlisted) for number in ids.tolist()], {}) if rows else {}
     texts = [name for name, values in columns.items() if name != "label" and values.dtype == object]
     return pa.array(ids), columns | {name: typed(pa.array(columns[name], pa.string())) for name in texts}
 
@@ -130,10 +134,13 @@ def _edges(section: Section, ids: Any) -> tuple[Array, Array]:
     counts = words.lengths - 1 if listed else np.ones_like(words.lengths)
     rows = np.arange(len(counts)).repeat(counts)
     places = np.delete(np.arange(words.lengths.sum()), words.starts) if listed else words.starts + 1
-    ends = []
+    ends, counted = [], np.array_equal(ids, np.arange(1, len(ids) + 1))
     for end in (words.starts[rows], places):
-        ends.append(pc.index_in(pa.array(words.numbers(end, pa.int64())), ids).fill_null(-1).to_numpy())
-        words.require(ends[-1] >= 0, f"names a vertex that is not among the {len(ids):,}", rows)
+        numbers = words.numbers(end, pa.int64())
+        ends.append(numbers - 1 if counted else pc.index_in(pa.array(numbers), ids).fill_null(-1).to_numpy())
+        words.require(
+            (ends[-1] >= 0) & (ends[-1] < len(ids)), f"names a vertex that is not among the {len(ids):,}", rows
+        )
     return ends[0], ends[1]
 
 

@@ -22,13 +22,15 @@ def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool
         return True
     if not pa.types.is_string(cells.type):
         return False
-    if any(re.search(r"[|;,\[{]", str(paper)) for paper in papers[:1000].to_pylist()) and not named:
+    known = {str(paper) for paper in papers[:1000].to_pylist()}
+    if any(re.search(r"[|;,\[{]", paper) for paper in known) and not named:
         return False  # such marks are part of these ids
     sample = cells[:1000].drop_null().to_pylist()
     if sample and all(re.match(BRACKETED, cell, re.DOTALL) for cell in sample):
         # "[12]" is also how a bibliography numbers its entries.
         return named or chosen or any(len(cell) == 2 or re.search("[,'\"]", cell) for cell in sample)
     several = [cell for cell in sample if len(cell) < 10_000 and SEVERAL_IDS.fullmatch(cell) and _alike(cell)]
+    several += [cell for cell in sample if len(parts := {*re.split("[|;] ?", cell)} - {""}) > 1 and parts & known]
     if several and not (named or chosen):
         raise ParameterError(
             f"{several[0][:60]!r} may be one id or several; give columns=(paper, references) for lists"
@@ -47,9 +49,8 @@ def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
             quoted = pc.any(pc.match_substring_regex(inner, "^ *['\"]")).as_py()
             lists = pc.split_pattern_regex(inner, r"""['"],?\s*['"]""" if quoted else r"[,\s]+")
         else:
-            mark = next((mark for mark in MARKS if pc.any(pc.match_substring(lists, mark)).as_py()), "|")
-            one_each = mark != "|" and 2 * pc.count_distinct(papers).as_py() <= len(papers)
-            lists = pc.split_pattern(lists, "|" if one_each else mark)
+            marks = (mark for mark in MARKS if _holds(lists, mark) and not _holds(papers.cast(pa.string()), mark))
+            lists = pc.split_pattern(lists, next(marks, "|"))
     sources, targets = papers.take(pc.list_parent_indices(lists)), pc.list_flatten(lists)
     if pa.types.is_nested(targets.type):
         raise ParameterError(f"its references must be lists of ids; got {cells.type}")
@@ -65,6 +66,10 @@ def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
             "bibliographic records must first be matched to each other"
         )
     return sources, targets
+
+
+def _holds(cells: Any, mark: str) -> bool:
+    return bool(pc.any(pc.match_substring(cells, mark)).as_py())
 
 
 def _alike(cell: str) -> bool:

@@ -14,7 +14,7 @@ from ..errors import ParameterError
 from .names import compression
 
 MOST_NESTING = 100
-MOST_DECLARED_NODES = 10**8
+ALWAYS_DECLARED = 4 * 10**6
 MOST_EXPANSION = 200  # beyond ALWAYS_READ; tables of sparse features reach about 100
 ALWAYS_READ = 2**25
 MEMORY_PER_BYTE = 8  # text takes several times its size while it is split
@@ -54,10 +54,10 @@ def check_size(size: int, packed: int | None = None, per_byte: float = MEMORY_PE
         )
 
 
-def check_node_count(count: int) -> None:
+def check_node_count(count: int, size: int) -> None:
     """A few bytes can declare any number of nodes."""
-    if count > MOST_DECLARED_NODES:
-        raise ParameterError(f"it declares {count:,} nodes, and the limit is {MOST_DECLARED_NODES:,}")
+    if count > (most := max(ALWAYS_DECLARED, size)):
+        raise ParameterError(f"it declares {count:,} nodes, and for a file of {size:,} bytes the limit is {most:,}")
     check_size(8 * count)
 
 

@@ -18,7 +18,6 @@ from .headers import unclear_header
 from .layout import find_layout, has_numeric_ids
 from .source import as_arrow, check_size, line_at, with_plain_line_ends
 
-MOST_COLUMNS = 100_000
 ESCAPED = f"^'({FORMULA})"
 EDGE_ATTRIBUTES = r"[ \t,;]\{(?:'.*)?\}"  # what `nx.write_edgelist` ends each line with
 
@@ -81,8 +80,6 @@ class TextTable(Table):
         self.padded_width = mode(map(len, self.sample or [["", ""]]))
         filled = [place for row in self.sample if len(row) == self.padded_width for place, c in enumerate(row) if c]
         self.width = max(2, len(self.header) if self.header else max(filled, default=0) + 1)
-        if max(self.width, self.padded_width) > MOST_COLUMNS:
-            raise ParameterError(f"it has more than {MOST_COLUMNS:,} columns")
         first_line = data.count(b"\n", 0, layout.start) + 1
         tight_comments = has_numeric_ids(layout.sample) and (self.spaced or not self.header)
         self.rows = Rows(data[layout.start :], layout.separator, first_line, tight_comments)
@@ -99,7 +96,7 @@ class TextTable(Table):
             if (row := pc.index(empty[place], False).as_py()) >= 0:
                 raise ParameterError(f"{self.rows.where(row)} has more than {self.width} columns")
         self.kept = pc.invert(blank) if pc.any(blank).as_py() else None
-        for place in {*positions, *((0, 1) if self.guess else ())}:
+        for place in {*positions, *((0, 1, self.guess[0]) if self.guess else ())}:
             cells = pc.if_else(empty[place], None, columns[place]) if pc.any(empty[place]).as_py() else columns[place]
             cells = cells if self.kept is None else cells.filter(self.kept)
             if b"'" in self.rows.data and pc.any(pc.starts_with(cells, "'")).as_py():
