@@ -82,10 +82,10 @@ def read_graph(
     """
     choices = _checked(edges, labels, Choices(reverse, columns, label_column, time_column, header))
     path, stored = Path(edges), None
+    beside = None if labels else labels_found_for(path)
+    labels = labels or beside
     with naming(path):
         kind = format_of(path)
-        beside = None if labels else labels_found_for(path)
-        labels = labels or beside
         if kind != "text" and not path.stat().st_size:
             raise ParameterError("it is empty")
         if columns is not None and kind not in TABLES:
@@ -120,7 +120,9 @@ def read_graph(
 
 
 def labels_found_for(edges: PathLike) -> Path | None:
-    return labels_beside(edges) if format_of(Path(edges)) in TABLES and labels_beside(edges).is_file() else None
+    """The labels file that `read_graph` would pick up."""
+    with naming(path := Path(edges)):
+        return labels_beside(path) if format_of(path) in TABLES and labels_beside(path).is_file() else None
 
 
 def _checked(edges: Any, labels: Any, choices: Choices) -> Choices:

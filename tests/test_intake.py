@@ -57,6 +57,8 @@ def test_tables_keep_their_ids_and_may_list_references():
         (PAIRS, np.array([0, 0, 1]), "ids are not positions"),
         (PAIRS, pandas.Series([0, 0, 1]), "indexed by the table's ids"),
         (PAIRS, {"1": 0}, "indexed by the table's ids"),
+        (pandas.DataFrame({"id": ["W1"], "referenced_works": ["W2; W3"]}), None, "split such text"),
+        (pandas.DataFrame([("W1", "['W2']")]), None, "split such text"),
         (PAIRS.astype({1: str}), None, "as a number and as text"),
         (pandas.DataFrame([(1, None)]), None, "lacks 1"),
         (pandas.DataFrame({"a": [1], "b": [2], "c": [3]}), None, "named citing and cited"),

@@ -124,7 +124,7 @@ def test_named_columns_win_over_reverse(read):
 
 def test_an_undirected_file_that_lists_both_ways_is_not_doubled(read):
     assert contents(read("# Undirected graph\n1 2\n2 1\n2 2\n"))[2] == [(1, 2), (2, 1), (2, 2)]
-    assert contents(read("# Directed graph, from an undirected one\n1 2\n"))[2] == [(1, 2)]
+    assert contents(read("# Note: undirected edges were removed\n1 2\n"))[2] == [(1, 2)]
 
 
 @pytest.mark.parametrize(

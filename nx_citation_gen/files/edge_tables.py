@@ -18,8 +18,10 @@ from .reference_lists import looks_like_lists, split_lists
 from .tables import Table, TextTable
 
 SETTLE = "give columns=(citing, cited) if each row is one edge"
+# As KONECT and SNAP say it, or as a phrase of its own.
 SAYS_UNDIRECTED = re.compile(
-    r"(?i)%\s*sym\b|(?:[#%\s]*|.*(?:\bis|[:=,]) +)undirected(?![\w./-]\w)|.*\bdirected[:= ]+false"
+    r"(?i)%\s*sym\b|(?:[#%\s]*|.*(?:\bis|[:=,]) +)undirected(?:\s+\w+ed)?(?:\s+(?:graph|network)|\s*(?:[,;(]|\.?$))"
+    r"|.*\bdirected[:= ]+false"
 )
 SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b", re.IGNORECASE)
 KONECT = re.compile(r"%\s*a?sym\b")

@@ -1,5 +1,6 @@
 """The edges of a pandas table or a SciPy sparse matrix."""
 
+import re
 import sys
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..basics import memory
 from ..basics.parameters import Array, refuse
 from ..errors import ParameterError
-from ..files.column_names import edge_columns
+from ..files.column_names import edge_columns, list_column
 
 
 def is_edge_table(G: Any) -> bool:
@@ -53,6 +54,11 @@ def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array]
     own = [int(node) if isinstance(node, float) and node.is_integer() else node for node in distinct.tolist()]
     if {str(node) for node in own if type(node) is int} & set(own):
         raise ParameterError("the table has the same id as a number and as text; give both columns one type")
+    named = list_column([str(table.columns[cited])]) is not None and not len(papers)
+    joined = re.compile(r"\[\]|\[['\"].*|.*\|.*" + "|.*[;, ].*" * named)
+    cited_only = set(own) - set(sources.unique().tolist())
+    for text in sorted(node for node in cited_only if isinstance(node, str) and joined.fullmatch(node))[:1]:
+        refuse("each cited id", "one id or a list of them; split such text, or give its file to read_graph", text)
     nodes = list(dict.fromkeys([*_listed_nodes(own, community), *own]))
     position = {node: place for place, node in enumerate(nodes)}
     places = np.array([position[node] for node in own], np.int32)[places[len(papers) :]]
