@@ -214,13 +214,14 @@ def test_forecasts_of_real_networks(data, files, column, community, years, cohor
     assert abs(np.log(cohorts.forecast / cohorts.real)).max() <= np.log(1.5)
 
 
-def test_continuing_a_graph_follows_its_times_and_not_its_order(small):
+@pytest.mark.parametrize("community", ["leiden", "community"])
+def test_continuing_a_graph_follows_its_times_and_not_its_order(small, community):
     G = shuffled(small)
-    fit = PricePareto.fit(G, "leiden")
-    for model, initial in [(fit.model, fit.graph)]:
-        longer = model.graph(2100, 1, initial_graph=initial)
-        cited = [target for _, target in longer.out_edges(range(2000, 2100))]
-        assert np.median(cited) > 1700
+    fit = PricePareto.fit(G, community)
+    longer = fit.model.graph(2100, 1, initial_graph=fit.graph)
+    # The nodes' names are their true order. Without ageing, the older half of a community gets most citations.
+    newness = pandas.Series(fit.graph.ids, fit.graph.ids).groupby(fit.graph.community).rank(pct=True)
+    assert newness[[target for _, target in longer.out_edges(range(2000, 2100)) if target < 2000]].median() > 0.6
 
 
 def test_a_continued_graph_keeps_its_order(small):
