@@ -161,6 +161,11 @@ def test_lfr_is_matched_and_repeatable(p, m, N, mu):
     assert nx.utils.graphs_equal(H, ncg.matched_lfr(g, 1))
 
 
+def test_lfr_leaves_the_style_of_plots_alone(python):
+    code = "import matplotlib as m, nx_citation_gen as ncg; m.use('Agg'); style = dict(m.rcParams);"
+    python("-c", code + "ncg.matched_lfr(ncg.PricePareto(2, 3, 0.5).sample(99, 1)); assert dict(m.rcParams) == style")
+
+
 def test_lfr_has_the_exponents_asked_for():
     g = ncg.PricePareto([100] * 50 + [1000] * 5, 5, 0.5, mu=0.3).sample(10_000, 1)
     for tau1, tau2 in [(2, 1), (3, 2)]:

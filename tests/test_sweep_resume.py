@@ -184,7 +184,8 @@ def test_a_file_of_the_first_release_opens_and_resumes(path):
     run = partial(ncg.sweep, N=200, grid={"mu": [0.1, 0.3]}, output=path)
     model = ncg.PricePareto(3, 5, 0.5)
     assert run(model, seeds=2)["seconds"].to_numpy() == pytest.approx(stored["seconds"])
-    for other in [{"generators": model.with_parameters(m=6)}, {"generators": model, "detectors": {"leiden": louvain}}]:
+    others = [{"generators": model.with_parameters(**change)} for change in ({"m": 6}, {"max_degree": 30})]
+    for other in [*others, {"generators": model, "detectors": {"leiden": louvain}}]:
         with pytest.raises(ncg.ParameterError, match="other parameters"):
             run(**other)
     assert path.read_bytes() == STORED.read_bytes()

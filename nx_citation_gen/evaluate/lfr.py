@@ -1,6 +1,8 @@
 """NetworKit's LFR generator. Its own sequences take whole means and round the mixing up, so it is given ours."""
 
+from contextlib import nullcontext
 from dataclasses import replace
+from importlib import import_module, util
 from threading import Lock
 
 import numpy as np
@@ -29,7 +31,9 @@ def lfr_sizes(like: Array, inside: float, exponent: float, source: Generator) ->
 
 def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: Generator) -> CitationGraph:
     """Each edge once. Raises RuntimeError if the degrees do not fit into the communities."""
-    with needs_extra("evaluate"):
+    # Importing NetworKit restyles every plot, if seaborn is installed.
+    style = import_module("matplotlib").rc_context() if util.find_spec("matplotlib") else nullcontext()
+    with _networkit, needs_extra("evaluate"), style:
         import networkit
 
     degrees = _degrees(sizes, degree, mu, exponent, source)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -128,7 +129,8 @@ def _baselines(baselines: Any) -> dict[str, Callable[..., Any]]:
             for option, exponent in getattr(baseline, "keywords", {}).items():
                 number(one_of("each option of matched_lfr", option, ("tau1", "tau2")), exponent, EXPONENT)
             with needs_extra("evaluate"):
-                import networkit  # noqa: F401
+                if not find_spec("networkit"):  # slow to import, and only the worker needs it
+                    raise ModuleNotFoundError(name="networkit")
         is_built_in = not isinstance(baselines, Mapping) and name.removeprefix("matched_") in BASELINES
         label = name.removeprefix("matched_").upper() if is_built_in else name
         if label in chosen:

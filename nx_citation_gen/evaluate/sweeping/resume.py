@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NoReturn
@@ -99,7 +100,8 @@ class Resumption:
 def _setup_in_0_1(model: Model) -> str:
     saved = json.loads(model.to_json())
     known = PARAMETERS_IN_0_1.get(saved["model"], ())
-    if any(value is not None for name, value in saved["parameters"].items() if name not in known):
+    later = [item for item in fields(model) if item.name not in (*known, "labels")]
+    if not known or any(getattr(model, item.name) != item.default for item in later):
         return ""
     parameters = {name: saved["parameters"][name] for name in known}
     text = json.dumps({"format": 1, "model": saved["model"], "parameters": parameters})
