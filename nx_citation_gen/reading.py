@@ -76,9 +76,12 @@ def read_graph(
 
     Examples
     --------
-    >>> ncg.PricePareto(3, 1, 0.5).sample(10, seed=1).write("small.csv")
-    >>> ncg.read_graph("small.csv").notes
-    ('Labels read from small.labels.csv.',)
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     ncg.PricePareto([4, 6], 1, 0.5).sample(10, seed=1).write(f"{folder}/graph.csv")
+    ...     g = ncg.read_graph(f"{folder}/graph.csv")
+    >>> [len(members) for members in ncg.partition(g)]
+    [4, 6]
     """
     choices = _checked(edges, labels, Choices(reverse, columns, label_column, time_column, header))
     path, stored = Path(edges), None
