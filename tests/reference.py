@@ -68,7 +68,8 @@ def price_pareto(
         community.append(_next_community(choose, p, community))
     budgeted = mu[0] is not None
     drawn = out_variance[0] is not None or not budgeted
-    wanted = {v: choose(_length_law(m[community[v]], out_variance[community[v]])) if drawn else 1 for v in new}
+    laws = [_length_law(mean, variance) for mean, variance in zip(m, out_variance, strict=True)]
+    wanted = {v: choose(laws[community[v]]) if drawn and (v or budgeted) else int(budgeted) for v in new}
     lengths, budgets = dict(wanted), []
     for v in new:
         rank, power = community[:v].count(community[v]), _each(densification, len(p))[community[v]]
@@ -97,7 +98,7 @@ def price_pareto(
                 places, accidental = _spend(choose, budgets[own], own, rate, later_room, room, cap, *shares)
             else:
                 length = min(wanted[node], cap)
-                accidental = choose(_length_law(length * (1 - _exactly(rho[own])), None))
+                accidental = choose(_length_law(round(length * (1 - rho[own]), 9) if citable else 0, None))
                 places = ["anywhere"] * accidental + [own] * (length - accidental)
 
             cited = []
@@ -227,6 +228,7 @@ def _each(value, count):
     return list(value) if isinstance(value, list | tuple) else [value] * count
 
 
+@cache
 def _exactly(share):
     return Fraction(share).limit_denominator(1000)
 

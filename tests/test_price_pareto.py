@@ -17,6 +17,10 @@ SEED_GRAPH = (0, 1, 0, 1), ((2,), (0, 3), (0, 1), (1,))  # with cycles
 CYCLE = [[0, 3, 1], [0, 0, 1], [1, 0, 0]]
 
 
+def slow(case):
+    return pytest.param(case, marks=pytest.mark.slow)
+
+
 def sampler(N, simple=True, initial=None, **parameters):
     model, G = ncg.PricePareto(**parameters), None
     if initial:
@@ -35,7 +39,7 @@ def sampler(N, simple=True, initial=None, **parameters):
         {"N": 5, "p": [2, 3], "m": 3, "rho": 0.5},
         {"N": 4, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "simple": False},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "mu": 0.25},
-        {"N": 5, "p": [2, 2, 1], "m": 2, "rho": 0.75, "mu": [1, 0.5, 1]},
+        slow({"N": 5, "p": [2, 2, 1], "m": 2, "rho": 0.75, "mu": [1, 0.5, 1]}),
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.75, "mu": 0.5, "simple": False},
         {"N": 6, "p": [1.0], "m": 2, "rho": 0.5, "q": 0.5},
         {"N": 7, "p": [1.0], "m": 1, "rho": 0.5, "q": 0.9},
@@ -46,16 +50,16 @@ def sampler(N, simple=True, initial=None, **parameters):
         {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.75, "mu": 0.5, "q": 0.5, "initial": SEED_GRAPH},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "q": [0.25, 1]},
         {"N": 5, "p": [4, 1], "m": 1.25, "rho": 0.5, "mu": [0.5, 1]},
-        {"N": 4, "p": [3, 1], "m": 1, "rho": 0.5, "mu": [0.25, 1], "out_variance": 0.5},
+        slow({"N": 4, "p": [3, 1], "m": 1, "rho": 0.5, "mu": [0.25, 1], "out_variance": 0.5}),
         {"N": 4, "p": [2, 1, 1], "m": 1.5, "rho": 0.75, "flows": [[1, 2, 1], [3, 1, 0], [1, 2, 0]]},
-        {"N": 5, "p": [3, 1, 1], "m": 2, "rho": 0.5, "mu": [0.5, 1, 0], "flows": CYCLE, "simple": False},
-        {"N": 5, "p": [1.0], "m": 1.2, "rho": 0.5, "mu": 0, "densification": 2},
+        slow({"N": 5, "p": [3, 1, 1], "m": 2, "rho": 0.5, "mu": [0.5, 1, 0], "flows": CYCLE, "simple": False}),
+        slow({"N": 5, "p": [1.0], "m": 1.2, "rho": 0.5, "mu": 0, "densification": 2}),
         {"N": 6, "p": [1.0], "m": 2, "rho": 0.5, "max_degree": 3},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "q": [0.25, 1e-60], "max_degree": 3},
         {"N": 4, "p": [2, 2], "m": 2, "rho": 0.5, "max_degree": 4, "simple": False},
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.75, "mu": 0.5, "max_degree": 2},
-        {"N": 5, "p": [3, 1, 1], "m": 1, "rho": 0.5, "mu": [0.5, 1, 1], "flows": CYCLE, "max_degree": 2},
-        {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "q": 0.5, "max_degree": 4, "initial": SEED_GRAPH},
+        slow({"N": 5, "p": [3, 1, 1], "m": 1, "rho": 0.5, "mu": [0.5, 1, 1], "flows": CYCLE, "max_degree": 2}),
+        slow({"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "q": 0.5, "max_degree": 4, "initial": SEED_GRAPH}),
     ],
     ids=str,
 )
@@ -73,13 +77,13 @@ def test_tiny_graphs_have_their_exact_probabilities(case):
         {"q": 0.97},
         {"q": 0.7, "rho": 0.9, "out_variance": 20},
         {"q": 0.999, "mu": 0.5, "out_variance": [3, 5, 9], "simple": False},
-        {"q": [0.7, 1, 0.97]},
+        slow({"q": [0.7, 1, 0.97]}),
         {"mu": [0.3, 0.6, 0.9], "flows": CYCLE},
-        {"flows": [[1, 2, 1], [3, 1, 0], [1, 2, 9]], "q": [0.9, 0.99, 1], "out_variance": 12},
-        {"max_degree": 12},
+        slow({"flows": [[1, 2, 1], [3, 1, 0], [1, 2, 9]], "q": [0.9, 0.99, 1], "out_variance": 12}),
+        slow({"max_degree": 12}),
         {"mu": 0.3, "densification": [0.5, 2, 1.3], "out_variance": 6},
         {"max_degree": 9, "mu": 0.6, "q": [0.7, 1, 0.97], "out_variance": 12},
-        {"max_degree": 14, "mu": 0.5, "flows": CYCLE, "simple": False},
+        slow({"max_degree": 14, "mu": 0.5, "flows": CYCLE, "simple": False}),
     ],
     ids=str,
 )

@@ -5,11 +5,13 @@ import numpy as np
 from ..basics.arrays import tail_sums
 from ..basics.parameters import Array, refuse
 
+NEGLIGIBLE = 0.04  # a share of the nodes
+
 
 class DegreeLaw:
     """It starts at `lowest`. If that is fractional, the whole degree below it has only part of its weight.
 
-    `floor` is the lowest degree that has a part worth keeping.
+    `floor` is the lowest whole degree, unless its part is negligible; then it is the next.
     """
 
     def __init__(self, exponent: float, highest: int, mean: float | None, lowest: int | None) -> None:
@@ -29,7 +31,7 @@ class DegreeLaw:
         weight[: lowest - 1] = 0
         weight[lowest - 1] *= kept
         self.lowest, self.mean = lowest + 1 - kept, float(mean or weight @ degree / weight.sum())
-        self.floor = lowest + (kept < 0.1)
+        self.floor = lowest + bool(kept < 0.5 and weight[lowest - 1] < NEGLIGIBLE * weight.sum())
         self.deviation = float(weight @ (degree - self.mean) ** 2 / weight.sum()) ** 0.5
         self.cdf = np.append(0, weight.cumsum() / weight.sum())
 

@@ -43,10 +43,11 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
     """The first guess nearly always serves. If not, move its settings one at a time while that helps."""
     shape = centre = first_guess(request.law)
     closest, at_centre, move, failures, step = Miss(np.inf, ""), np.inf, 0, 0, 0.2
+    smallest = request.smallest
     for attempt in range(most):
         attempt_key = branch(key, attempt)
         if at_centre == np.inf:
-            sizes, degree = _communities(request, branch(attempt_key, 0))
+            sizes, degree = _communities(request, smallest, branch(attempt_key, 0))
         g = solve(request, sizes, degree, shape, branch(attempt_key, 1)).sample(request.n, branch(attempt_key, 2))
         if (miss := _worst_miss(request, g)) < closest:
             closest, best = miss, g
@@ -56,7 +57,9 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
             centre, at_centre, failures = shape, miss.ratio, 0
         else:
             move, failures = (move + 1) % len(MOVES), failures + 1
-        if failures == len(MOVES):  # no move helps: go on with other sizes and finer steps
+        if failures == len(MOVES):  # no move helps: go on with finer steps, and new sizes that leave more room
+            larger = min(smallest + 1 + smallest // 2, (request.smallest + request.largest) // 2)
+            smallest = larger if sizes_exist(request.n, larger, request.largest) else smallest
             shape, at_centre, step = centre, np.inf, step * 0.6
         else:
             rho, last_list = (step * sign for sign in MOVES[move])
@@ -66,9 +69,9 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
     return best
 
 
-def _communities(request: Request, key: int) -> tuple[Array, Array]:
+def _communities(request: Request, low: int, key: int) -> tuple[Array, Array]:
     """Sizes that can hold the edges, and their mean degrees. The bounds narrow if a draw cannot."""
-    n, low, high = request.n, request.smallest, request.largest
+    n, high = request.n, request.largest
     for attempt in range(MOST_SIZE_DRAWS):
         sizes = np.array(power_law_sizes(n, request.tau2, low, high, branch(key, attempt)))
         degree = community_degrees(request, sizes)

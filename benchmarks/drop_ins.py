@@ -1,0 +1,64 @@
+"""The two drop-ins beside the NetworkX functions that they replace, and what the options of Price-Pareto cost.
+
+python benchmarks/drop_ins.py
+"""
+
+from functools import partial
+from multiprocessing import Process
+
+import networkx as nx
+import numpy as np
+from timing import best_of, costs, faster
+
+import nx_citation_gen as ncg
+
+# NetworkX refuses tau2 = 1, and gives up on many seeds of the tighter settings.
+LFR = {
+    "documented example": {"tau1": 3, "tau2": 1.5, "mu": 0.1, "average_degree": 5, "min_community": 20},
+    "degree 20": {"tau1": 2, "tau2": 1.1, "mu": 0.3, "average_degree": 20, "max_degree": 50}
+    | {"min_community": 20, "max_community": 100},
+}
+
+
+def working_seed(call, patience):
+    """NetworkX's LFR can give up or never return, so seeds are tried in another process."""
+    for seed in range(10, 20):
+        trial = Process(target=call, kwargs={"seed": seed})
+        trial.start()
+        trial.join(patience)
+        trial.kill()
+        if trial.exitcode == 0:
+            return seed
+    return None
+
+
+def drop_ins(folder=None, targets=((250, 1), (20_000, 5))):
+    for N, target in targets:
+        cases = [
+            (f"LFR, {name}", partial(nx.lfr_citation_graph, N, **given), partial(nx.LFR_benchmark_graph, N, **given))
+            for name, given in LFR.items()
+        ]
+        for count in 2, 10, N // 50:
+            size = N // count
+            given = [size] * count, np.where(np.eye(count), 14 / size, 6 / (N - size)).tolist()
+            calls = partial(nx.sbm_citation_graph, *given), partial(nx.stochastic_block_model, *given)
+            cases.append((f"SBM, {count} blocks", *calls))
+        for name, ours, peer in cases:
+            if (seed := working_seed(peer, 1 + N / 500)) is None:
+                print(f"{name}, N = {N:,}: NetworkX failed on every seed")
+                continue
+            times = best_of(partial(ours, seed=seed), partial(peer, seed=seed), repeats=15 if N < 1000 else 2)
+            faster(f"{name}, N = {N:,} / NetworkX", *times, target)
+
+
+def drop_in_options(folder=None, N=1_000_000):
+    plain = ncg.PricePareto(20, 10, 0.5, 0.3)
+    for name, value in {"flows": np.ones((20, 20)), "max_degree": 100, "densification": 1.2}.items():
+        models = plain.with_parameters(**{name: value}), plain
+        costs(f"sample with {name}, N = {N:,} / without", *best_of(*(partial(m.sample, N, 1) for m in models)))
+
+
+if __name__ == "__main__":
+    ncg.PricePareto(1, 10, 0.5).sample(10**5)  # from here on the kernels run compiled, as after any large job
+    drop_ins()
+    drop_in_options()
