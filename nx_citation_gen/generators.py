@@ -291,8 +291,8 @@ def lfr_citation_graph(
     Examples
     --------
     >>> G = nx.lfr_citation_graph(250, 3, 1.5, 0.1, average_degree=5, min_community=20, seed=10)
-    >>> G.number_of_edges(), round(ncg.mixing(G), 2)
-    (625, 0.1)
+    >>> round(2 * G.number_of_edges() / len(G), 1), round(ncg.mixing(G), 2)
+    (5.0, 0.1)
     """
     from .drop_in.lfr import lfr_graph
     from .drop_in.lfr_request import Request

@@ -66,8 +66,9 @@ def test_lfr_delivers_the_standard_settings(settings):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("settings", [NETWORKX_EXAMPLE, *SETTINGS_OF_2009], ids=named)
-def test_lfr_delivers_them_for_a_thousand_seeds(settings):
-    assert_delivers(settings, range(1000))
+@pytest.mark.parametrize("first_seed", [0, 500])
+def test_lfr_delivers_them_for_a_thousand_seeds(settings, first_seed):
+    assert_delivers(settings, range(first_seed, first_seed + 500))
 
 
 @pytest.mark.parametrize(
