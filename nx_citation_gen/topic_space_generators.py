@@ -33,6 +33,9 @@ def topic_space_graph(
     adopted: float = 1.0,
     reciprocity: float = 0.0,
     create_using: Any = None,
+    length_by_time: float = 0.0,
+    length_by_place: float = 0.0,
+    length_by_appeal: float = 0.0,
     latent: bool = False,
 ) -> nx.Graph:
     """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
@@ -58,7 +61,7 @@ def topic_space_graph(
     tail : float, default 1
         The weight of far distances; 0 is exponential. More gives shorter paths and lower modularity.
     copying : float, default 0.45
-        The share of references after the first that are copied. More gives more triangles and larger hubs.
+        The share of references after the first that are copied. More gives more triangles and older targets.
     ageing : float, default 0.6
         Attention to paper `x` at time `v` falls as ``(x / v) ** ageing``. More gives younger references.
     fitness : float, default 2
@@ -72,11 +75,14 @@ def topic_space_graph(
     lengths : sequence of numbers, optional
         In place of `out_variance`: how common lists of 0, 1, 2, ... references are. It is tilted to each `m`.
     adopted : float, default 1
-        The share of the nodes with no edge that take over one reference of a later node.
+        The share of the nodes with no edge that take over references of later nodes.
     reciprocity : float, default 0
         The share of the edges that are mutual. Above 0 the graph has cycles.
     create_using : graph class or instance, default DiGraph
         `Graph` gives the same edges undirected.
+    length_by_time, length_by_place, length_by_appeal : float, default 0
+        Where lists vary in length, the longer ones go to the later papers, to the same stretches of the ring, and
+        to the more appealing papers. Each is a weight against chance, which has 1; below 0 it acts the other way.
     latent : bool, default False
         Give each node its ``place`` on the ring, from 0 to 1, and its ``appeal``.
 
@@ -101,7 +107,8 @@ def topic_space_graph(
     (20000, 0.3, True)
     """
     shape = width, tail, copying, ageing, fitness, stray
-    model = ncg.TopicSpace(p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity)
+    weights = length_by_time, length_by_place, length_by_appeal
+    model = ncg.TopicSpace(p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
     return model.graph(N, seed, create_using=create_using, latent=latent)
 
 

@@ -16,13 +16,16 @@ def gini(degrees):
 def misses(model, N, runs, multigraph=False, initial_graph=None):
     """For the whole graph and its first and last communities. Above 1 means out of bounds.
 
+    `runs` is a number of graphs to generate, or the communities and in-degrees of other graphs.
     Three standard errors of the graphs' own mean are allowed on top of each bound. By rank, degrees are
     whole numbers, often all 0, so means below 1 are held to the bound in absolute terms.
     """
     options = {"initial_graph": initial_graph, "create_using": nx.MultiDiGraph if multigraph else None}
     later_bound = 0.06 if isinstance(model, ncg.PricePareto) else 0.12
-    graphs = (model.sample(N, seed, initial_graph=initial_graph, multigraph=multigraph) for seed in range(runs))
-    samples = [(g.community, g.in_degree().astype(np.int32)) for g in graphs]
+    samples = runs
+    if isinstance(runs, int):
+        graphs = (model.sample(N, seed, initial_graph=initial_graph, multigraph=multigraph) for seed in range(runs))
+        samples = [(g.community, g.in_degree().astype(np.int32)) for g in graphs]
     worst = {}
 
     def record(name, predicted, values, bound, relative=True, floor=0.01):

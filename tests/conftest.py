@@ -16,6 +16,7 @@ def data():
     """The folder of real networks, which is not part of the project."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
+        assert not os.environ.get("REQUIRE_REAL_DATA"), f"the real networks are not in {folder}"
         pytest.skip(f"the real networks are not in {folder}")
     return folder
 

@@ -1,8 +1,10 @@
 import math
+from functools import partial
 
 import networkx as nx
 import numpy as np
 import pytest
+import reference
 from agreement import misses
 
 import nx_citation_gen as ncg
@@ -16,17 +18,30 @@ SAMPLE = [
     (PricePareto(2, 10, [0.9, 0.95]), 10_000, {}),
     (PricePareto(2, 10, 0.8), 10_000, {"multigraph": True}),
     (PricePareto(3, 6, 0.8, mu=0.5, out_variance=40), 20_000, {}),
-    (PricePareto(3, 5, 0.6, q=0.98), 3000, {}),
-    (PricePareto(2, 4.5, 1), 500, {}),
-    (PricePareto(100, 10, 0.5), 1000, {}),
-    (PricePareto(1, 50, 0.5), 30, {}),
-    (PricePareto(2, 4, 0.7), 1000, {"initial_graph": PricePareto(2, 8, 0.2).graph(80, 1)}),
     (VigorDormancy(13, 631, 13), 100_000, {}),
     (VigorDormancy(5, 6, math.inf), 3000, {}),
-    (VigorDormancy(5, 20, 0.5), 1000, {}),
-    (VigorDormancy([3, 6], [10, 7], [4, 20], p=[0.3, 0.7], mu=0.3), 2000, {}),
 ]
+
+
+def fresh_points(count, seed):
+    """Drawn at random from where the recurrences serve, so their bounds were not chosen with these in view."""
+    rng = np.random.default_rng(seed)
+    for _ in range(count):
+        k, m = int(rng.integers(1, 5)), round(float(np.exp(rng.uniform(0, 3.3))), 1)
+        mu = round(rng.uniform(0, 0.8), 2) if k > 1 and rng.random() < 0.6 else None
+        variance = round(m * rng.uniform(0.5, 8), 1) if rng.random() < 0.5 else None
+        yield PricePareto(k, m, rng.uniform(0, 0.94, k).round(2), mu, out_variance=variance), 20_000, {}
+        m = int(rng.integers(1, 25))
+        yield VigorDormancy(m, m + int(rng.integers(1, 500)), round(max(12, m) * rng.uniform(1, 2), 1)), 20_000, {}
+
+
+SAMPLE += fresh_points(3, 2027)
 GRID = [
+    *fresh_points(15, 1),
+    (PricePareto(3, 5, 0.6, q=0.98), 3000, {}),
+    (PricePareto(100, 10, 0.5), 1000, {}),
+    (PricePareto(2, 4, 0.7), 1000, {"initial_graph": PricePareto(2, 8, 0.2).graph(80, 1)}),
+    (VigorDormancy([3, 6], [10, 7], [4, 20], p=[0.3, 0.7], mu=0.3), 2000, {}),
     *(
         (PricePareto(p, m, rho), N, {})
         for p, N in [(1, 2000), (THIRDS, 100_000)]
@@ -81,6 +96,28 @@ def test_default_agrees_with_generated_graphs(model, N, options, request):
     # The oldest nodes' degrees are heavy-tailed, so few runs would understate their standard error.
     edges, fewest = (3e8, 100) if request.node.get_closest_marker("slow") else (3e7, 10)
     found = misses(model, N, int(np.clip(edges / (N * (np.mean(model.m) + 10)), fewest, 3000)), **options)
+    assert max(found.values()) <= 1, found
+
+
+@pytest.mark.parametrize(
+    ("model", "simulate", "N"),
+    [
+        (PricePareto([0.4, 0.6], 5, 0.6, q=0.98), partial(reference.price_pareto, grid=20), 100),
+        (PricePareto([0.5, 0.5], 4.5, 1), reference.price_pareto, 80),
+        (PricePareto([0.1] * 10, 6, 0.5), reference.price_pareto, 80),
+        (PricePareto([1.0], 50, 0.5), reference.price_pareto, 30),
+        (VigorDormancy(5, 20, 0.5, [1.0]), reference.vigor_dormancy, 300),
+        (VigorDormancy([3, 6], [10, 7], [4, 20], [0.3, 0.7], 0.25), reference.vigor_dormancy, 300),
+    ],
+    ids=lambda value: str(value)[:70] if isinstance(value, ncg.Model) else "",
+)
+def test_theory_by_simulation_agrees_with_the_naive_simulators(model, simulate, N):
+    parameters = {name: value for name, value in model.parameters.items() if value is not None}
+    samples = []
+    for seed in range(300):
+        community, lists = reference.sampled(partial(simulate, N=N, **parameters), seed)
+        samples.append((np.array(community), np.bincount(np.concatenate(lists).astype(int), minlength=N)))
+    found = misses(model, N, samples)
     assert max(found.values()) <= 1, found
 
 

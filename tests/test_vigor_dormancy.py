@@ -67,12 +67,22 @@ def test_ratios_of_figure_3(m):
     assert_same_means(ratios, [m / (m + 1)] * 3)
 
 
-@pytest.mark.parametrize(("m", "published"), [(10, 2.82), (20, 2.90), (40, 2.96)])
-def test_exponents_of_figure_2(m, published):
-    counts = np.bincount(ncg.VigorDormancy(m, m + 1, m + 2).sample(100_000, 1).in_degree())
-    degrees = np.arange(np.argmax(counts < 50))  # beyond them, the logarithm of a count is noisy and biased
-    slope = np.polyfit(np.log(degrees + m), np.log(counts[degrees]), 1)[0]
-    assert -slope == pytest.approx(published, abs=0.1)  # the paper states no range, and the range moves it by 0.1
+def exponents(m, alpha, seeds=12):
+    for seed in range(seeds):
+        counts = np.bincount(ncg.VigorDormancy(m, m + 1, alpha).sample(100_000, seed).in_degree())
+        degrees = np.arange(np.argmax(counts < 50))  # beyond them, the logarithm of a count is noisy and biased
+        yield -np.polyfit(np.log(degrees + alpha - 2), np.log(counts[degrees]), 1)[0]
+
+
+def test_exponents_of_figure_2_rise_with_m_toward_3():
+    runs = np.array([list(exponents(m, m + 2)) for m in (10, 20, 40)])
+    means, errors = runs.mean(1), runs.std(1, ddof=1) / np.sqrt(runs.shape[1])
+    assert means == pytest.approx([2.82, 2.90, 2.96], abs=0.1)  # the paper states no range, which moves them by 0.1
+    assert (np.diff([*means, 3]) > 3 * np.hypot(errors, [*errors[1:], 0])).all()
+
+
+def test_the_exponent_follows_alpha():
+    assert np.mean([*exponents(20, 43, 3)]) - np.mean([*exponents(20, 22, 3)]) > 0.5  # equation 10 gives 4 and 3
 
 
 def test_one_field_is_the_papers_graph():

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -15,10 +15,10 @@ def cores() -> int:
 
 
 def in_threads(
-    function: Callable[[Item], Result], items: Iterable[Item], most_workers: int = 64
+    function: Callable[[Item], Result], items: Iterable[Item], most_workers: int = 64, ahead: int = 0
 ) -> Generator[Result, None, None]:
     """Like `map`, in order and lazy, but a few items ahead. The results do not depend on the number of cores."""
-    workers = min(cores(), most_workers)
+    workers = min(cores(), most_workers, len(items) if isinstance(items, Sized) else most_workers)
     if workers <= 1:
         yield from map(function, items)
         return
@@ -27,7 +27,7 @@ def in_threads(
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > workers:
+            if len(pending) > max(workers, ahead):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

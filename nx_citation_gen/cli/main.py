@@ -8,13 +8,15 @@ import click
 import nx_citation_gen as ncg
 
 from ..errors import ParameterError
+from .compare import compare
 from .fit import fit
 from .generate import generate
 from .sweep import sweep
 
 
 @click.group(
-    commands=[generate, fit, sweep], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    commands=[generate, fit, compare, sweep],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(ncg.__version__, prog_name="nx-citation-gen")
 def cli() -> None:

@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from ..basics.arrays import starts_of
 from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from .protocol import GraphArrays
@@ -13,9 +14,21 @@ STEP = 0.05
 
 
 def in_degree(g: GraphArrays) -> Array:
-    counts = np.zeros(len(g), np.int32 if g.number_of_edges() < 2**31 else np.int64)
-    _count.over(0, g.number_of_edges(), g.indices, counts, work=STEP * g.number_of_edges())
-    return counts.astype(np.int64, copy=False)
+    return occurrences(g.indices, len(g)).astype(np.int64, copy=False)
+
+
+def occurrences(items: Array, count: int) -> Array:
+    """Like `np.bincount`, without its copy of the items."""
+    counts = np.zeros(count, np.int32 if len(items) < 2**31 else np.int64)
+    _count.over(0, len(items), items, counts, work=STEP * len(items))
+    return counts
+
+
+def grouped(group: Array, sizes: Array) -> tuple[Array, Array]:
+    """Where each group starts and the last one ends; and the items, group by group, in their order."""
+    first, items = starts_of(np.append(sizes, 0)).astype(np.int64), np.empty(len(group), np.int32)
+    _place.over(0, len(group), group, first.copy(), items, work=2 * STEP * len(group))
+    return first, items
 
 
 def leaving_references(g: GraphArrays) -> Array:
@@ -70,6 +83,13 @@ def _sum_leaving(
         for edge in range(indptr[node], indptr[node + 1]):
             total += values[indices[edge]] * (community[indices[edge]] != own)
         sums[node] = total
+
+
+@Kernel
+def _place(start: int, stop: int, group: Array, free: Array, items: Array) -> None:
+    for item in range(start, stop):
+        items[free[group[item]]] = item
+        free[group[item]] += 1
 
 
 @Kernel

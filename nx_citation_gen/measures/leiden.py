@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import starts_of
 from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..basics.primitives import helper, unsigned
 from ..basics.stream import branch
-from ..graph.counts import ranks_within
+from ..graph.counts import grouped
 from ..sampling.draws import shuffled
 from .undirected import Undirected
 
@@ -52,7 +51,8 @@ def leiden(u: Undirected, key: int) -> tuple[Array, float]:
         cluster[part] = parent
     cluster = _renumbered(cluster)
     level = _merged(level, cluster)
-    return cluster[group_of], float(1 - level.weight.sum() / total - ((level.strength / total) ** 2).sum())
+    inside = (len(u.indices) - level.weight.sum()) / total
+    return cluster[group_of], float(inside - ((level.strength / total) ** 2).sum())
 
 
 def _renumbered(cluster: Array) -> Array:
@@ -60,8 +60,7 @@ def _renumbered(cluster: Array) -> Array:
 
 
 def _merged(level: Level, part: Array) -> Level:
-    first, members = starts_of(np.append(np.bincount(part), 0)), np.empty(len(part), np.int32)
-    members[first[part] + ranks_within(part, len(first))] = np.arange(len(part), dtype=np.int32)
+    first, members = grouped(part, np.bincount(part))
     indptr, (indices, weight) = np.zeros(len(first), np.int64), np.empty((2, len(level.indices)), np.int32)
     _merge.over(0, len(first) - 1, level, part, first, members, indptr, indices, weight, work=len(indices) / 4)
     strength = np.bincount(part, level.strength).astype(np.int64)

@@ -1,10 +1,10 @@
 """List lengths from one histogram for the whole graph, tilted to each community's mean."""
 
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 
-from ..basics.parameters import Array, numbers_of, refuse, up_to
+from ..basics.parameters import Array, refuse
 from ..basics.stream import branch
 from ..graph.counts import ranks_within
 from .draws import shuffled, uniforms
@@ -16,26 +16,30 @@ POWERS = np.sinh(np.arange(-200, 201) / 40) / 2  # finest near 0, which leaves t
 class LengthHistogram:
     """`counts[n]` papers have `n` references. A community weights them by the `(1 + n) ** a` that gives its mean."""
 
-    def __init__(self, counts: Any, means: Array) -> None:
-        self.counts = numbers_of("lengths", counts, up_to(1e100))
-        self.lengths = np.flatnonzero(self.counts)
+    def __init__(self, counts: tuple[float, ...]) -> None:
+        self.lengths = np.flatnonzero(counts)
         if not 0 < len(self.lengths) <= MOST_LENGTHS:
             refuse("lengths", f"a histogram with 1 to {MOST_LENGTHS} counts above 0", counts)
-        low, high = self.lengths[[0, -1]]
-        for mean in means[(means < low - 1e-9) | (means > high + 1e-9)][:1]:
-            refuse("m", f"from {low} to {high}, the shortest and the longest list in the histogram lengths", mean)
-        logs = np.log(self.counts[self.lengths]) + np.outer(POWERS, np.log1p(self.lengths))
+        logs = np.log(np.take(counts, self.lengths)) + np.outer(POWERS, np.log1p(self.lengths))
         laws = np.exp(logs - logs.max(axis=1, keepdims=True))
         laws /= laws.sum(axis=1, keepdims=True)
         tilted_means = (laws * self.lengths).sum(axis=1)
-        self.tilt = np.searchsorted((tilted_means[1:] + tilted_means[:-1]) / 2, means)
+        self.midpoints = (tilted_means[1:] + tilted_means[:-1]) / 2
         self.cumulative = (laws.cumsum(axis=1).clip(max=1) + np.arange(len(POWERS))[:, None]).ravel()
 
-    def deal(self, community: Array, sizes: Array, key: int) -> Array:
+    def check(self, means: Array) -> None:
+        low, high = self.lengths[[0, -1]]
+        for mean in means[(means < low - 1e-9) | (means > high + 1e-9)][:1]:
+            refuse("m", f"from {low} to {high}, the shortest and the longest list in the histogram lengths", mean)
+
+    def deal(self, community: Array, sizes: Array, means: Array, key: int) -> Array:
         """Each community's members get the quantiles of its law, in a random order."""
         order, rank = shuffled(np.arange(len(community)), branch(key, 0)), np.empty(len(community))
         rank[order] = ranks_within(community[order], len(sizes))
         quantile = (rank + uniforms(len(sizes), branch(key, 1))[community]) / sizes[community]
-        row = self.tilt[community]
+        row = np.searchsorted(self.midpoints, means)[community]
         column = np.searchsorted(self.cumulative, row + quantile) - row * len(self.lengths)
         return self.lengths[column.clip(0, len(self.lengths) - 1)]
+
+
+length_histogram = lru_cache(maxsize=2)(LengthHistogram)  # a fit makes hundreds of models with the same one

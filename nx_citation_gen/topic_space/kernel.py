@@ -1,6 +1,5 @@
 """The growth process: each paper in turn finds references on the shelf, copies some of theirs, and goes on show."""
 
-import os
 from typing import NamedTuple
 
 from ..basics.jit import Kernel
@@ -13,12 +12,10 @@ from .routes import NO_ROUTE, Routes, destination, route_to
 from .shelf import EMPTY, NODE_BITS, Shelf, look_near, look_within, make_room, prefetch_place, show
 
 # A reference is proposed by copying, then from nearby, then from a whole arc, until these many tries have failed.
-COPYING_ENDS, NEARBY_ENDS, ARC_ENDS = 4, 20, 28
-WIDENING = float(os.environ.get("WIDEN", 1.25))  # of the search nearby, at each failure
-AGE_STEPS = 1024
+COPYING_ENDS, NEARBY_ENDS, ARC_ENDS = 8, 24, 32
+WIDENING = 1.25  # of the search nearby, at each failure
+SLACK = 4  # lists: how far a community may run ahead of its mixing, or behind it
 PREFETCH_AHEAD = 2
-SLACK = float(os.environ.get("SLACK", 4))
-DEEP = int(os.environ.get("DEEP", 0))
 
 
 class Papers(NamedTuple):
@@ -26,7 +23,6 @@ class Papers(NamedTuple):
     appeal: Array
     arc: Array  # where each community's arc starts, and the last ends
     copying: float
-    oldest_copied: Array  # quantiles of the least `(target + 1) / (node + 1)` that a copied reference may have
     mean_length: Array  # of each community
 
 
@@ -72,7 +68,7 @@ def grow(
             for attempt in range(0 if made >= searched else COPYING_ENDS, ARC_ENDS):
                 draw = branch(reference_key, attempt)
                 if attempt < COPYING_ENDS:
-                    entry = _copy(papers, routes, indptr, indices, node, made if DEEP else searched, draw)
+                    entry = _copy(routes, indptr, indices, first, searched, draw)
                 elif attempt < NEARBY_ENDS:
                     entry = look_near(shelf, place, unit_distance, draw)
                     unit_distance = (unit_distance + 1) * WIDENING
@@ -116,15 +112,13 @@ def grow(
 
 
 @helper
-def _copy(papers: Papers, routes: Routes, indptr: Array, indices: Array, node: int, among: int, key: int) -> int:
-    """A uniform reference of a uniform one of the paper's first references, unless it is too old."""
-    source = indices[unsigned(indptr[node] + below(key, among))]
+def _copy(routes: Routes, indptr: Array, indices: Array, found: int, count: int, key: int) -> int:
+    """A uniform reference of one of the `count` papers found, the first of them the likeliest."""
+    source = indices[unsigned(found + int(count * unit(key) ** 2))]
     first, length = indptr[unsigned(source)], indptr[unsigned(source + 1)] - indptr[unsigned(source)]
     if length == 0:
         return EMPTY
     target = indices[unsigned(first + below(branch(key, 0), length))]
-    if target + 1 < (node + 1) * papers.oldest_copied[unsigned((key >> 16) & (AGE_STEPS - 1))]:
-        return EMPTY
     return routes.community[unsigned(target)] << 32 | target
 
 

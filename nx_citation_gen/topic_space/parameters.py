@@ -7,19 +7,21 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, per_community, refuse, up_to
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..sampling.flows import Flows
-from ..sampling.histogram import LengthHistogram
+from ..sampling.histogram import length_histogram
 from ..sampling.lengths import check_variance, length_laws
 from ..sampling.process import parameter
 
 LARGEST = 1e9
 WIDTH: Rule = (f"above 0 and at most {LARGEST:g}", lambda width: 0 < width <= LARGEST)
+WEIGHT: Rule = ("between -1000 and 1000", lambda weight: abs(weight) <= 1000)
 RULES = {"width": WIDTH} | dict.fromkeys(["tail", "ageing", "fitness"], up_to(LARGEST))
 RULES |= dict.fromkeys(["copying", "stray", "adopted", "reciprocity"], SHARE)
+RULES |= dict.fromkeys(["length_by_time", "length_by_place", "length_by_appeal"], WEIGHT)
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,11 @@ class Parameters(Model):
     flows: Any = parameter("References between communities: rows with ; between them.", None, per_community=False)
     out_variance: PerCommunity | None = None
     lengths: Any = parameter("Histogram of the lists' lengths, from 0 up.", None, per_community=False)
-    adopted: float = parameter("Share of the papers with no edge that get one citation.", 1.0)
+    adopted: float = parameter("Share of the papers with no edge that get cited.", 1.0)
     reciprocity: float = parameter("Share of the edges that are mutual.", 0.0)
+    length_by_time: float = parameter("How far later papers have the longer lists.", 0.0)
+    length_by_place: float = parameter("How far neighbours on the ring have lists of like length.", 0.0)
+    length_by_appeal: float = parameter("How far appealing papers have the longer lists.", 0.0)
 
     def check_parameters(self) -> None:
         count = len(self.communities)
@@ -48,7 +53,7 @@ class Parameters(Model):
         elif self.flows is None and count > 1:
             refuse("mu", "between 0 and 1, unless flows gives the mixing", None)
         if self.flows is not None:
-            self.keep(flows=Flows(self.flows, count))
+            self.keep(flows=self.flows if getattr(self.flows, "count", None) == count else Flows(self.flows, count))
             self.flows.check(self.communities, self.leaving_share)
         self.communities.check_mixing(self.leaving_share * (self.communities.shares > 0))
         if self.out_variance is not None and self.lengths is not None:
@@ -57,7 +62,8 @@ class Parameters(Model):
             self.keep(out_variance=per_community("out_variance", self.out_variance, count, up_to(1e12)))
             check_variance(self.each("m"), self.each("out_variance"))
         if self.lengths is not None:
-            self.keep(lengths=tuple(self.length_histogram.counts.tolist()))
+            self.keep(lengths=tuple(numbers_of("lengths", self.lengths, up_to(1e100)).tolist()))
+            length_histogram(self.lengths).check(self.each("m"))
 
     @cached_property
     def leaving_share(self) -> Array:
@@ -74,14 +80,8 @@ class Parameters(Model):
     def length_laws(self) -> Array:
         return read_only(length_laws(self.each("m"), None if self.out_variance is None else self.each("out_variance")))
 
-    @cached_property
-    def length_histogram(self) -> LengthHistogram:
-        return LengthHistogram(self.lengths, self.each("m"))
-
     def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
-        if multigraph:
-            raise ParameterError("the topic-space model never repeats a citation, so it makes no multigraph")
-        return min(sizes @ self.each("m"), sizes.sum() ** 2 / 2)
+        return min(float(sizes @ self.each("m")), sizes.sum() ** 2 / 2)
 
     def working_bytes(self, nodes: float, edges: float) -> float:
         return 70 * nodes + 100 * edges * (self.reciprocity > 0)

@@ -11,17 +11,23 @@ from ..sampling.draws import shuffled, uniforms
 from .routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
+MOST_ADOPTED = 5
 
 
 def adopt(share: float, place: Array, routes: Routes, indptr: Array, indices: Array, degree: Array, key: int) -> None:
-    """A share of the papers with no edge each take over one reference of a later paper nearby."""
+    """A share of the papers with no edge take over references of later papers nearby.
+
+    Each takes as many as a random cited paper without references has, so that these stay alike.
+    """
     lone = np.flatnonzero((degree == 0) & (indptr[1:] == indptr[:-1]))
     lone = shuffled(lone, branch(key, 0))[: int(share * len(lone) + uniform(key, 1))]
     citing = np.flatnonzero(indptr[1:] > indptr[:-1])
     if len(lone) and len(citing):
         ring = citing[np.argsort(place[citing], kind="stable")]
         nearest, first_later = np.searchsorted(place[ring], place[lone]), np.searchsorted(citing, lone)
-        arrays = lone, nearest, first_later, ring, citing, routes, indptr, indices, degree
+        usual = degree[(degree > 0) & (indptr[1:] == indptr[:-1])].clip(max=MOST_ADOPTED)
+        due = np.resize(shuffled(usual, branch(key, 3)), len(lone)).clip(min=1)
+        arrays = lone, due, nearest, first_later, ring, citing, routes, indptr, indices, degree
         _adopt.over(0, len(lone), branch(key, 2), *arrays, work=4 * len(lone))
 
 
@@ -31,6 +37,7 @@ def _adopt(
     stop: int,
     key: int,
     lone: Array,
+    due: Array,
     nearest: Array,
     first_later: Array,
     ring: Array,
@@ -51,8 +58,10 @@ def _adopt(
             edge = indptr[citer] + below(draw, indptr[citer + 1] - indptr[citer])
             former = indices[edge]
             if citer > paper and degree[former] > 1 and _same_flow(routes, citer, former, paper):
-                indices[edge], degree[former], degree[paper] = paper, degree[former] - 1, 1
-                break
+                if degree[paper] == 0 or not _cites(indptr, indices, citer, paper):
+                    indices[edge], degree[former], degree[paper] = paper, degree[former] - 1, degree[paper] + 1
+                if degree[paper] == due[index]:
+                    break
 
 
 def reciprocate(
@@ -137,6 +146,14 @@ def _answer_for_others(
 def _flow_of(routes: Routes, sources: Array, targets: Array) -> Array:
     citing, cited = routes.community[sources].astype(np.int64), routes.community[targets]
     return citing << 32 | (cited if routes.by_flows else cited != citing)
+
+
+@helper
+def _cites(indptr: Array, indices: Array, citer: int, paper: int) -> bool:
+    found = False
+    for edge in range(indptr[citer], indptr[citer + 1]):
+        found |= indices[edge] == paper
+    return found
 
 
 @helper

@@ -8,7 +8,7 @@ from ..basics.arrays import starts_of
 from ..basics.parameters import Array
 from ..basics.primitives import below, helper
 from ..basics.stream import unit
-from ..graph.counts import ranks_within
+from ..graph.counts import grouped
 from ..sampling.flows import Flows
 
 NO_ROUTE = -1
@@ -26,8 +26,7 @@ class Routes(NamedTuple):
 
 
 def make_routes(flows: Flows | None, community: Array, sizes: Array) -> Routes:
-    first_member, members = starts_of(np.append(sizes, 0)), np.empty(len(community), np.int32)
-    members[first_member[community] + ranks_within(community, len(sizes))] = np.arange(len(community), dtype=np.int32)
+    first_member, members = grouped(community, sizes)
     source, target, share = flows.routes if flows else (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
     present = sizes[target] > 0  # by chance a community may have no member
     source, target, share = source[present], target[present], share[present]

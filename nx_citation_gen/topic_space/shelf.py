@@ -5,7 +5,6 @@ a paper by nearness, appeal and age at once. As papers accumulate, every slot sp
 """
 
 import math
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,7 @@ from ..basics.parameters import Array
 from ..basics.primitives import below, helper, prefetch, rare_helper, unsigned
 from ..basics.stream import branch, uniform
 
-SLOTS_PER_PAPER = int(os.environ.get("T", 4))  # on show; between splits it is up to twice this
-SPREAD = float(os.environ.get("SPREAD", 1))
+SLOTS_PER_PAPER = 4  # for each paper on show; between splits it is up to twice this
 EMPTY, NODE_BITS = -1, 2**32 - 1
 # Distances are read from a table of quantiles, but for the farthest, where it would be too coarse.
 QUANTILES, EXACT_QUANTILES = 1024, 16
@@ -84,7 +82,7 @@ def show(shelf: Shelf, entry: int, place: float, appeal: float, per_paper: float
     """Put a paper in its slots. The more appeal it has, the farther they spread."""
     size, amount = shelf.size[0], appeal * per_paper
     count = min(int(amount + uniform(key, -1)), size)
-    span = min(max(amount * (1 + SPREAD * shelf.width), count), size)
+    span = min(max(amount * (1 + shelf.width), count), size)
     step = span / max(count, 1)
     position = place * size - span / 2 + step * uniform(key, -2)
     for _ in range(count):

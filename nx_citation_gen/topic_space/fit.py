@@ -1,0 +1,113 @@
+"""Count what can be counted, and search for the parameters of the local structure."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..basics.parameters import Array
+from ..basics.stream import branch, key_from
+from ..basics.threads import in_threads
+from ..fitting.observed import observe
+from ..fitting.result import Fit, Statistic, sizes_in_proportion
+from ..fitting.search import Misfit, search
+from ..graph.citation_graph import CitationGraph
+from .aims import Aim, Aims
+from .parameters import Parameters
+
+# The search's replicas have about this many edges, or more if the communities need the room.
+SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
+# All of its replicas add up to about this many nodes and edges, within these numbers of rounds.
+SEARCH_WORK, FEWEST_ROUNDS, MOST_ROUNDS = 1e7, 12, 18
+FULL_SIZE_WORK = 8e6  # likewise for the replicas of full size, though there are always a few
+
+
+class Range(NamedTuple):
+    """The search moves along `scale * log(1 + value / bend)`, which is even up to the bend and then logarithmic."""
+
+    start: float
+    low: float
+    high: float
+    scale: float
+    bend: float
+
+    def position(self, value: float) -> float:
+        return self.scale * np.log1p(value / self.bend)
+
+    def value(self, position: float) -> float:
+        return float(np.clip(self.bend * np.expm1(position / self.scale), self.low, self.high))
+
+
+def _even(start: float, low: float, high: float, steps_per_unit: float) -> Range:
+    return Range(start, low, high, 1000 * steps_per_unit, 1000)
+
+
+SEARCHED = {
+    "width": Range(2, 0.01, 2000, 1, 0.2),
+    "tail": _even(1, 0, 4, 2.5),
+    "copying": _even(0.55, 0, 0.98, 5),
+    "ageing": Range(1.5, 0, 100, 1.7, 1),
+    "fitness": _even(2, 0, 5, 1.5),
+    "stray": _even(0.6, 0, 1, 5),
+    "length_by_time": _even(0, -2, 3, 2.5),
+    "length_by_place": _even(0.4, 0, 4, 2),
+    "length_by_appeal": _even(0, -2, 3, 2.5),
+}
+
+
+def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: Any) -> Fit:
+    key = key_from(seed)
+    g, notes = observe(G, community, branch(key, 0), simple=True, time=time)
+    counted, aims, sizes = model_class(**_counted(g)), Aims(g), np.bincount(g.community)
+    affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges())
+    repeats = [branch(key, -1 - run) for run in range(int(np.clip(affordable / 10, 1, 6)))]
+
+    def mean_of(graph: Callable[[int], CitationGraph]) -> list[Aim]:
+        runs = list(in_threads(lambda key: aims.of(graph(key), key), repeats))
+        return [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in zip(*runs, strict=True)]
+
+    def model_at(point: Array, sizes: Array) -> Parameters:
+        values = {name: axis.value(position) for (name, axis), position in zip(SEARCHED.items(), point, strict=True)}
+        return counted.with_parameters(p=sizes, **values)
+
+    def misfit_with(sizes: Array) -> Misfit:
+        def misfit(point: Array, key: int) -> Array:
+            replica = aims.of(model_at(point, sizes).sample(sizes.sum(), key), key)
+            return np.array([aim.misfit(other.value) for aim, other in zip(real, replica, strict=True)])
+
+        return misfit
+
+    real, small = mean_of(lambda _: g), sizes_in_proportion(sizes, _search_nodes(g, len(sizes)))
+    work = 12 * small.sum() * (1 + g.number_of_edges() / len(g))
+    rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
+    full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
+    start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in SEARCHED.values()]).T
+    best = search(misfit_with(small), misfit_with(sizes), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
+
+    sized = model_at(best, sizes)
+    pairs = zip(real, mean_of(lambda key: sized.sample(len(g), key)), strict=True)
+    statistics = tuple(Statistic(aim.name, aim.value, other.value, 3 * aim.absolute_tolerance) for aim, other in pairs)
+    return Fit(sized.with_parameters(p=sizes / len(g)), "search", g, tuple(notes), statistics=statistics)
+
+
+def _counted(g: CitationGraph) -> dict[str, Any]:
+    sizes, length, matrix = np.bincount(g.community), g.out_degree(), g.to_scipy()
+    count, references = len(sizes), np.bincount(g.community, length)
+    citing = g.community.repeat(length).astype(np.int64)
+    pairs, weight = np.unique(citing * count + g.community[g.indices], return_counts=True)
+    source, target = np.divmod(pairs, count)
+    return {
+        "p": sizes,
+        "m": references / sizes,
+        "mu": np.bincount(source, weight * (source != target), count) / np.maximum(references, 1),
+        "flows": {"source": source, "target": target, "weight": weight} if count > 1 else None,
+        "lengths": np.bincount(length),
+        "adopted": 1 - np.sum(length + g.in_degree() == 0) / max(np.sum(length == 0), 1),
+        "reciprocity": matrix.multiply(matrix.T).nnz / matrix.nnz,
+    }
+
+
+def _search_nodes(g: CitationGraph, count: int) -> int:
+    m = g.number_of_edges() / len(g)
+    roomy = min(max(count * (20 + 4 * m), 100 * m), MOST_SEARCH_EDGES / m)
+    return int(min(len(g), max(SEARCH_EDGES / (m + 1), roomy, count)))

@@ -1,0 +1,75 @@
+"""What each paper has before it cites: a place on the ring, an appeal, and the length of list that it wants."""
+
+import numpy as np
+
+from ..basics.arrays import starts_of
+from ..basics.jit import Kernel
+from ..basics.parameters import Array
+from ..basics.stream import branch, uniform
+from ..sampling.draws import shuffled, uniforms
+from ..sampling.histogram import length_histogram
+from ..sampling.lengths import draw_lengths
+from .parameters import Parameters
+from .routes import Routes, destination
+
+STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' lists are alike in length
+
+
+def places(straying: Array, routes: Routes, key: int) -> tuple[Array, Array]:
+    """Each paper's place, and the bounds of the arcs, which are as long as they have papers."""
+    N = len(routes.community)
+    lies_in, residents, place = np.empty(N, np.int32), np.zeros(len(straying) + 1, np.int64), np.empty(N)
+    _choose_arcs.over(0, N, branch(key, 0), straying, routes, lies_in, residents, work=N / 3)
+    arc = starts_of(residents) / max(N, 1)
+    _place.over(0, N, branch(key, 1), lies_in, arc, place, work=N / 4)
+    return place, arc
+
+
+def appeal_levels(N: int, key: int) -> Array:
+    """Each paper's rank by appeal, from 0 for the least."""
+    return shuffled(np.arange(N, dtype=np.int32), key)
+
+
+def appeal_at(level: Array, fitness: float) -> Array:
+    """The quantiles of a log-logistic law, with mean 1. Its tail is a power law with exponent `1 + 4 / fitness`."""
+    N = len(level)
+    odds = (level + 0.5) / (N - 0.5 - level)
+    appeal = (odds / max(2 * N - 1, 1)) ** (fitness / 4)  # as a share of the greatest, which cannot overflow
+    return (appeal * (N / max(appeal.sum(), 1e-100))).astype(np.float32)
+
+
+def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Array, level: Array, key: int) -> Array:
+    N = len(community)
+    if model.lengths is None:
+        lengths = np.empty(N, np.int64)
+        draw_lengths.over(0, N, branch(key, 0), model.length_laws, community, lengths, work=N / 2)
+    else:
+        lengths = length_histogram(model.lengths).deal(community, sizes, model.each("m"), branch(key, 0))
+    if N > 1 and (model.length_by_time or model.length_by_place or model.length_by_appeal):
+        # Within each community, the higher a paper's score, the longer its list. Each term has the same spread.
+        score = uniforms(N, branch(key, 1)) + (model.length_by_time * np.arange(N) + model.length_by_appeal * level) / N
+        for size in STRETCHES:
+            stretches = uniforms(N // size + 2, branch(key, size))
+            score += model.length_by_place / 2 * stretches[(place * (N // size + 1)).astype(np.int64)]
+        order = np.argsort(community + (score - score.min()) / (np.ptp(score) + 1), kind="stable")
+        lengths[order] = np.sort(community.astype(np.int64) << 32 | lengths) & (2**32 - 1)
+    return lengths
+
+
+@Kernel
+def _choose_arcs(
+    start: int, stop: int, key: int, straying: Array, routes: Routes, lies_in: Array, residents: Array
+) -> None:
+    for node in range(start, stop):
+        arc, draw = routes.community[node] + 0, branch(key, node)
+        if uniform(draw, 0) < straying[arc]:
+            arc = destination(routes, arc, draw)
+        lies_in[node] = arc
+        residents[arc] += 1
+
+
+@Kernel
+def _place(start: int, stop: int, key: int, lies_in: Array, arc: Array, place: Array) -> None:
+    for node in range(start, stop):
+        low, high = arc[lies_in[node]], arc[lies_in[node] + 1]
+        place[node] = low + uniform(key, node) * (high - low)
