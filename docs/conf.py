@@ -23,4 +23,4 @@ html_theme = "pydata_sphinx_theme"
 html_title = project
 html_theme_options = {"header_links_before_dropdown": 7, "navbar_align": "left"}
 html_sidebars = {name: [] for name in ("quickstart", "api", "speed", "limits", "architecture")}
-myst_enable_extensions = ["deflist"]
+myst_enable_extensions = ["deflist", "dollarmath"]

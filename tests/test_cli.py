@@ -64,11 +64,20 @@ def test_errors_are_one_line(command, tmp_path, line, cause):
 
 
 def test_a_missing_extra_is_named(python):
-    code = "import sys; sys.modules['pyarrow'] = None; from nx_citation_gen.cli.main import main; main()"
-    assert 'pip install ".[files]"' in python("-c", code, *GENERATE.split(), check=False).stderr
+    code = "import sys; sys.modules['joblib'] = None; from nx_citation_gen.cli.main import main; main()"
+    assert 'pip install ".[evaluate]"' in python("-c", code, "sweep", *GENERATE.split()[1:], check=False).stderr
 
 
-@pytest.mark.parametrize("name", ["", "generate", "fit", "sweep"])
+def test_topic_space_is_generated_fitted_and_compared(command, tmp_path):
+    command("generate topic-space -N 400 -p 2 -m 4 --flows 3,1;1,4 --seed 1 -o g.csv")
+    g = ncg.TopicSpace(2, 4, None, flows=[[3, 1], [1, 4]]).sample(400, 1)
+    assert np.array_equal(ncg.read_graph(tmp_path / "g.csv").indices, g.indices)
+    assert "transitivity" in command("fit g.csv --model topic-space -o model.json --plot fit.png").stdout
+    assert isinstance(ncg.load_model(tmp_path / "model.json"), ncg.TopicSpace)
+    assert "topic-space" in command("compare g.csv --runs 1").stdout
+
+
+@pytest.mark.parametrize("name", ["", "generate", "fit", "compare", "forecast", "sweep"])
 def test_help_has_examples_and_loads_nothing_slow(python, name):
     done = python("-X", "importtime", "-m", "nx_citation_gen", *name.split(), "--help")
     assert "  nx-citation-gen " in done.stdout.partition("Example")[2]

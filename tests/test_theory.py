@@ -102,7 +102,7 @@ def test_default_agrees_with_generated_graphs(model, N, options, request):
 @pytest.mark.parametrize(
     ("model", "simulate", "N"),
     [
-        (PricePareto([0.4, 0.6], 5, 0.6, q=0.98), partial(reference.price_pareto, grid=20), 100),
+        (PricePareto([0.4, 0.6], 5, 0.6, q=0.98), reference.price_pareto, 100),
         (PricePareto([0.5, 0.5], 4.5, 1), reference.price_pareto, 80),
         (PricePareto([0.1] * 10, 6, 0.5), reference.price_pareto, 80),
         (PricePareto([1.0], 50, 0.5), reference.price_pareto, 30),

@@ -10,12 +10,13 @@ import nx_citation_gen as ncg
 from ..errors import ParameterError
 from .compare import compare
 from .fit import fit
+from .forecast import forecast
 from .generate import generate
 from .sweep import sweep
 
 
 @click.group(
-    commands=[generate, fit, compare, sweep],
+    commands=[generate, fit, compare, forecast, sweep],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(ncg.__version__, prog_name="nx-citation-gen")
@@ -26,6 +27,7 @@ def cli() -> None:
     Examples:
       nx-citation-gen generate price-pareto -N 10000 -p 20 -m 10 --rho 0.5 --mu 0.3 -o graph.tsv
       nx-citation-gen fit graph.tsv -o model.json
+      nx-citation-gen compare graph.tsv
       nx-citation-gen sweep price-pareto -N 1000 -p 10 -m 10 --rho 0.5 --grid mu=0.2,0.5,0.8
     """
 

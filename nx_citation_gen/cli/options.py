@@ -84,6 +84,8 @@ def chosen_model(source: str, options: dict[str, Any]) -> Model:
         raise ParameterError(f"{model_class.__name__} has no parameter {name}")
     if "p" in declared:
         given.setdefault("p", 1)
+    if "mu" in declared and declared["mu"].default is MISSING and ("flows" in given or given.get("p") == 1):
+        given.setdefault("mu", None)
     required = (name for name, item in declared.items() if item.default is item.default_factory is MISSING)
     if missing := [f"--{name}" if source in MODELS else f"--set {name}=" for name in required if name not in given]:
         raise ParameterError(f"{source} needs {' and '.join(missing)}")

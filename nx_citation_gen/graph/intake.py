@@ -10,6 +10,7 @@ import numpy as np
 from ..basics.columns import column_of
 from ..basics.parameters import Array
 from ..errors import ParameterError
+from .chronology import oldest_first
 from .citation_graph import UNLABELLED, CitationGraph
 from .counts import first_citations
 from .labels import checked, node_labels, nodes_of, numbered_for_model, with_labels
@@ -36,7 +37,7 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
 
 
 def as_initial_graph(G: Any, count: int, names: tuple[Any, ...] | None) -> CitationGraph:
-    g = numbered_for_model(as_citation_graph(G), count, "initial_graph", names)
+    g = numbered_for_model(oldest_first(as_citation_graph(G)), count, "initial_graph", names)
     return replace(simple_if_possible(g), initial_nodes=len(g))
 
 

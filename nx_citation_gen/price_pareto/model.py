@@ -55,10 +55,10 @@ class PricePareto(Parameters):
             The default makes replicas match the graph. The others are the paper's: equations 19, 20 and 21,
             and the least squares of appendix A.
         decay : bool, default False
-            With ``"msle"``, fit `q` too.
-        time : str or mapping, optional
-            When each node was published, as a node attribute's name or by node: numbers, ISO text or dates. With
-            times the fit estimates the ageing `q`, and can forecast.
+            With ``"msle"``, fit `q` too. Sorted degrees cannot reveal ageing; give times instead.
+        time : str, mapping, array or False, optional
+            When each node was published: numbers, ISO text or dates. By default the node attribute ``time``, if
+            there is one; False uses none. With times the fit estimates the ageing `q`, and can forecast.
         seed : integer, random_state, or None, default 0
             For Leiden, the calibration runs and the restarts.
 

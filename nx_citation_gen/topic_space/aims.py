@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
+from ..fitting.ages import ages_in_arrivals, replica_times
 from ..graph.chronology import as_numbers
 from ..graph.citation_graph import CitationGraph
 from ..measures.adjacency import references
@@ -40,7 +41,6 @@ class Aims:
     def __init__(self, real: CitationGraph) -> None:
         self.real, self.lengths = real, np.bincount(real.out_degree()).cumsum() / len(real)
         self.degrees = np.union1d(np.quantile(real.in_degree(), [0.55, 0.8], method="lower"), [0, 1])
-        self.clock = _clock(as_numbers(real.node_data["time"])) if "time" in real.node_data else None
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
         degree, length, links, u = g.in_degree(), g.out_degree(), references(g), undirected(g)
@@ -64,23 +64,15 @@ class Aims:
         ]
         if self.real.community.any():
             aims.append(Aim("NMI of Leiden to the labels", nmi(found, g.community), 0.01))
-        if self.clock is not None:
-            aims.append(Aim("relative age of references", self._relative_age(g, self.clock), 0.02))
+        if "time" in self.real.node_data:
+            aims.append(Aim("relative age of references", self._relative_age(g), 0.02))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]
 
-    def _relative_age(self, g: CitationGraph, clock: Array) -> float:
-        """Of the papers that exist when a reference is made, the mean share that is newer than its target."""
-        if g is not self.real:
-            clock = clock[~np.isnan(clock)]
-            clock = clock[np.arange(len(g), dtype=np.int64) * len(clock) // len(g)]
-        return 1 - np.nanmean(np.minimum(clock[g.indices] / clock.repeat(g.out_degree()), 1))
-
-
-def _clock(times: Array) -> Array:
-    """The number of dated nodes that had arrived at the middle of each node's time."""
-    known = np.sort(times[~np.isnan(times)])
-    middle = (np.searchsorted(known, times, "left") + np.searchsorted(known, times, "right")) / 2
-    return np.where(np.isnan(times), np.nan, middle)
+    def _relative_age(self, g: CitationGraph) -> float:
+        """How many papers came between a reference and its target, as a share of all that there were."""
+        times = g.node_data["time"] if g is self.real else replica_times(self.real, len(g))
+        _, ages, sizes = ages_in_arrivals(g, as_numbers(times))
+        return ages.sum() / max(sizes.sum(), 1)
 
 
 def _correlation(one: Array, other: Array) -> float:

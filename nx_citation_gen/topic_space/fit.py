@@ -8,10 +8,12 @@ import numpy as np
 from ..basics.parameters import Array
 from ..basics.stream import branch, key_from
 from ..basics.threads import in_threads
+from ..fitting.flows import counted_flows
 from ..fitting.observed import observe
 from ..fitting.result import Fit, Statistic, sizes_in_proportion
 from ..fitting.search import Misfit, search
 from ..graph.citation_graph import CitationGraph
+from ..graph.counts import leaving_references
 from .aims import Aim, Aims
 from .parameters import Parameters
 
@@ -92,15 +94,11 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:
     sizes, length, matrix = np.bincount(g.community), g.out_degree(), g.to_scipy()
-    count, references = len(sizes), np.bincount(g.community, length)
-    citing = g.community.repeat(length).astype(np.int64)
-    pairs, weight = np.unique(citing * count + g.community[g.indices], return_counts=True)
-    source, target = np.divmod(pairs, count)
     return {
         "p": sizes,
-        "m": references / sizes,
-        "mu": np.bincount(source, weight * (source != target), count) / np.maximum(references, 1),
-        "flows": {"source": source, "target": target, "weight": weight} if count > 1 else None,
+        "m": np.bincount(g.community, length) / sizes,
+        "mu": np.bincount(g.community, leaving_references(g)) / np.bincount(g.community, length).clip(min=1),
+        "flows": counted_flows(g) if len(sizes) > 1 else None,
         "lengths": np.bincount(length),
         "adopted": 1 - np.sum(length + g.in_degree() == 0) / max(np.sum(length == 0), 1),
         "reciprocity": matrix.multiply(matrix.T).nnz / matrix.nnz,

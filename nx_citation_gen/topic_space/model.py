@@ -46,9 +46,9 @@ class TopicSpace(Parameters):
         community : str, mapping, list of sets or None
             A node attribute, labels by node, a partition, ``"leiden"`` to detect one, or None for one
             community. Nodes without a label are left out.
-        time : str or mapping, optional
-            When each node was published, as a node attribute's name or by node. The ages of the references then
-            guide `ageing`, and replicas have times.
+        time : str, mapping, array or False, optional
+            When each node was published, as in :meth:`PricePareto.fit`. The ages of the references then guide
+            `ageing`, and replicas have times.
         seed : integer, random_state, or None, default 0
             The same seed gives the same fit, on any number of cores.
 
