@@ -53,6 +53,13 @@ def test_q_and_rho_are_recovered(model, q):
         assert fitted.rho == pytest.approx(model.each("rho"), abs=0.05)
 
 
+@pytest.mark.parametrize(("m", "variance"), [(10, 150), (20, 20)])
+def test_uneven_lists_do_not_pass_for_ageing(m, variance):
+    for seed in range(6):
+        g = dated(PricePareto(3, m, [0.1, 0.3, 0.5], 0.3, out_variance=variance), 4000, seed)
+        assert PricePareto.fit(g).model.q == 1
+
+
 def test_an_interval_for_no_ageing_holds_what_could_not_have_been_seen():
     fit = PricePareto.fit(dated(PricePareto(1, 4, 0.5, q=1 - 1e-5), 2000))
     ((low, high),) = fit.intervals(replicates=5)["q"]
@@ -126,7 +133,7 @@ def test_bad_times_are_refused(small, time, message):
 
 
 def test_useless_times_are_noted_and_give_no_forecast(small):
-    for column, note in [(np.zeros(2000), "were not used"), (np.full(2000, "noon", object), "was not used")]:
+    for column, note in [(np.arange(2000) // 1999, "were not used"), (np.full(2000, "noon", object), "was not used")]:
         fit = PricePareto.fit(replace(small, node_data={"time": column}))
         assert note in fit.notes[0]
         with pytest.raises(ncg.ParameterError, match="publication times"):
@@ -147,7 +154,7 @@ def test_decay_without_times_is_flagged(small):
 )
 def test_any_small_dated_graph(edges, nodes, new_nodes):
     G = nx.DiGraph([*edges, *((node, 12) for node in range(13, 60))])
-    about = dict(enumerate([*nodes, (0, -1), *[(1, 2)] * 47]))
+    about = dict(enumerate([*nodes, (0, -1), *((1, node % 2) for node in range(47))]))
     nx.set_node_attributes(G, {node: {"community": own, "time": time} for node, (own, time) in about.items()})
     fit = PricePareto.fit(G)
     g, gains = fit.graph, np.array(list(fit.forecast(new_nodes).values()))

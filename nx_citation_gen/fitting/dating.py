@@ -32,8 +32,9 @@ def in_order_with_notes(g: CitationGraph, notes: list[str]) -> CitationGraph:
     times = as_numbers(g.node_data["time"])
     citing, cited = times.repeat(g.out_degree()), times[g.indices]
     earlier, tied, later = (np.count_nonzero(test) for test in (cited < citing, cited == citing, cited > citing))
-    if not earlier + later:
-        notes.append("The times were not used: no reference joins two nodes of different times.")
+    low, high = np.nanquantile(times, [0.02, 0.98])
+    if low == high or not earlier + later:
+        notes.append("The times were not used: nearly all nodes have the same, or no reference spans two.")
         return replace(g, node_data={name: column for name, column in g.node_data.items() if name != "time"})
     if later > 2 * earlier:
         raise ParameterError(

@@ -17,9 +17,8 @@ from ..theory.waring import waring_gini
 FIRST_SLOPE, HALFWAY = 0.4, 3.5  # how turnover acts at first, and where it is halfway to acting in full
 SLOWEST, FASTEST = 1e-10, 2.0  # values of -log(q)
 FEWEST_OBSERVATIONS = 30  # members, and dated citations, for a q of a community's own
-# Chance moves the log of a relative age by about SCATTER / sqrt(citations).
-SCATTER, NEGLIGIBLE = 1.0, 0.02
-NOTICED = 3  # ageing counts as seen at this many times that scatter
+NOTICED = 3  # ageing counts as seen at this many standard errors
+NEGLIGIBLE = 0.02  # a miss in the log of a relative age that is not worth a q for each community
 
 
 class Ages(NamedTuple):
@@ -28,6 +27,7 @@ class Ages(NamedTuple):
     log_relative_age: Array  # their mean age, over the community's mean size when they were made
     size: Array  # the final size at which even growth would give that mean size
     citations: Array  # those with both ends dated
+    between_cohorts: Array  # the Gini index that their ages imply
 
     @classmethod
     def of(cls, g: CitationGraph, times: Array) -> "Ages":
@@ -36,12 +36,17 @@ class Ages(NamedTuple):
         members = np.bincount(g.community)
         dated = members - np.bincount(g.community[undated], minlength=len(members))
         mean_size = size / np.maximum(citations, 1) * members / np.maximum(dated, 1)
-        return cls(np.log((age + 0.5) / (size + 1)), np.maximum(2 * mean_size, 1), citations)
+        relative_age, even_size = (age + 0.5) / (size + 1), np.maximum(2 * mean_size, 1)
+        # Long lists that chance put late shift citations to newer members, and would pass for less preference.
+        lateness, lengths = even_size / members - 1, g.out_degree()
+        by_chance = abs(lateness) < 3 * np.sqrt(np.mean(lengths**2.0) / lengths.mean() / np.maximum(citations, 1))
+        between_cohorts = np.clip(1 - (1 + lateness * by_chance) * (1 - relative_age), 0, 1)
+        return cls(np.log(relative_age), even_size, citations, between_cohorts)
 
 
-def expected_gini(mean: Array, nu: Array, log_age: Array) -> Array:
-    """Inequality between cohorts, whose Gini index equals the relative age, and within them, which ageing leaves."""
-    return _from_odds(_odds(np.exp(log_age)) + _within_cohorts(mean, nu))
+def expected_gini(mean: Array, nu: Array, between_cohorts: Array) -> Array:
+    """Inequality between cohorts, whose Gini index is the relative age, and within them, which ageing leaves."""
+    return _from_odds(_odds(between_cohorts) + _within_cohorts(mean, nu))
 
 
 def fastest_decay(mean: Array, nu: Array, gini: Array, size: Array) -> Array:
@@ -58,7 +63,7 @@ def expected_log_age(decay: Array, size: Array, nu: Array) -> Array:
 
 def estimate_decay(ages: Ages, nu: Array, sizes: Array) -> Array:
     """Each community's -log(q): the first of these that fits. None; one for all; one for each."""
-    weight = ages.citations
+    weight = _precision(ages.citations, sizes, nu)
 
     def residual(decay: Array) -> Array:
         return expected_log_age(decay, ages.size, nu) - ages.log_relative_age
@@ -73,26 +78,31 @@ def estimate_decay(ages: Ages, nu: Array, sizes: Array) -> Array:
         return np.minimum(np.exp(log_decay) * scale, FASTEST)
 
     def misfit(decay: Array) -> float:
-        return float(weight @ residual(decay) ** 2 / SCATTER**2)
+        return float(weight @ residual(decay) ** 2)
 
     none, common = np.zeros(len(nu)), shared(np.ones(len(nu)))
     own = _decay_at(ages.log_relative_age, ages.size, nu)
-    judged = np.minimum(weight, sizes) >= FEWEST_OBSERVATIONS
+    judged = np.minimum(ages.citations, sizes) >= FEWEST_OBSERVATIONS
     if not judged.any():
         own = common
     elif not judged.all():  # too small to tell: such a community gets the others' half-life in time, not in arrivals
         own = np.where(judged, own, shared(sizes.min() / sizes))
     count = judged.sum()
     # Chi-squared, with twice the scatter: under ageing, citations come in bursts.
-    by_chance = 2**2 * (count + 4 * np.sqrt(2 * count)) + weight.sum() * (NEGLIGIBLE / SCATTER) ** 2
+    by_chance = 2**2 * (count + 4 * np.sqrt(2 * count)) + weight.sum() * NEGLIGIBLE**2
     if misfit(common) - misfit(own) > by_chance:
         return own
     return common if misfit(none) - misfit(common) > NOTICED**2 else none
 
 
-def unnoticed_decay(sizes: Array, nu: Array, citations: int) -> Array:
+def unnoticed_decay(sizes: Array, nu: Array, citations: Array) -> Array:
     """A decay above this would almost surely not have been taken for none."""
-    return _decay_at(-np.log(2 - nu) - (NOTICED + 2) * SCATTER / np.sqrt(citations), sizes, nu)
+    return _decay_at(-np.log(2 - nu) - (NOTICED + 2) / np.sqrt(_precision(citations, sizes, nu).sum()), sizes, nu)
+
+
+def _precision(citations: Array, sizes: Array, nu: Array) -> Array:
+    """One over the variance of a log relative age, as found by simulation. The second term is from the error in nu."""
+    return citations / (1 + citations / sizes * (1 - nu) ** 2 / 5)
 
 
 def _decay_at(log_age: Array, size: Array, nu: Array) -> Array:

@@ -41,6 +41,7 @@ class Errors(NamedTuple):
     gini: Array
     preference: Array
     log_age: Array
+    gini_given_ages: Array
     references: Array
 
 
@@ -49,7 +50,7 @@ def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tupl
     wanted = int(np.clip(10_000 * len(calibration.sizes) / len(g), 6, 24))  # small communities scatter more
     runs = affordable_replicas(g, wanted, REPLICA_EDGES, interpreted_share=0.52)
     errors: list[Errors] = []
-    mean_errors = Errors(*np.zeros((4, len(calibration.sizes))))
+    mean_errors = calibration.no_errors
     rho, decay = calibration.estimate(mean_errors)
     for run in range(runs):
         errors.append(calibration.errors(rho, decay, branch(key, run)))
@@ -81,7 +82,8 @@ class Calibration:
         if "time" in g.node_data:
             self.ages = Ages.of(g, as_numbers(g.node_data["time"]))
             self.replica_times = as_numbers(replica_times(g, len(g)))
-        self.first_nu = self._nu(self.gini, self._decay(self.gini, np.zeros(len(m))))
+        self.no_errors = Errors(*np.zeros((len(Errors._fields), len(m))))
+        self.first_nu = self._nu(self.gini, self._decay(self.no_errors))
         self.preference = self._seen_preference(g, degree)
 
     def model(self, rho: Array, decay: Array, p: Array | None = None) -> Parameters:
@@ -92,7 +94,7 @@ class Calibration:
     def estimate(self, errors: Errors) -> tuple[Array, Array]:
         """Rho and the decay, from the real graph's statistics less the formulas' errors."""
         gini = np.clip(self.gini - errors.gini, 0, 1)
-        decay = self._decay(gini, errors.log_age)
+        decay = self._decay(errors)
         rho = solve_rho(self.traffic, self._nu(gini, decay), self.preference - errors.preference, self.informative)
         if np.ptp(decay):  # where rho can do no more for a community's Gini index, its own q gives way
             most = fastest_decay(self.mean_degree, self.traffic.nu(rho), np.maximum(gini - GINI_SLACK, 0), self.sizes)
@@ -101,16 +103,18 @@ class Calibration:
 
     def errors(self, rho: Array, decay: Array, key: int) -> Errors:
         g = realise(self.model(rho, decay, self.sizes), int(self.sizes.sum()), key, NO_NODES, False)
-        nu, degree, log_age = self.traffic.nu(rho), g.in_degree(), np.zeros(len(rho))
+        nu, degree, errors = self.traffic.nu(rho), g.in_degree(), self.no_errors
+        gini = gini_by_community(g.community, degree, len(rho))
         if self.ages is not None:
             ages = Ages.of(g, self.replica_times)
-            log_age = ages.log_relative_age - expected_log_age(decay, ages.size, nu)
-        gini = gini_by_community(g.community, degree, len(rho))
-        return Errors(
-            gini - self._gini(nu, decay),
-            self._seen_preference(g, degree) - self.traffic.leaving_preference(rho),
-            log_age,
-            np.bincount(g.community, g.out_degree()) - self.traffic.made,
+            errors = errors._replace(
+                log_age=ages.log_relative_age - expected_log_age(decay, ages.size, nu),
+                gini_given_ages=gini - expected_gini(self.mean_degree, nu, ages.between_cohorts),
+            )
+        return errors._replace(
+            gini=gini - self._gini(nu, decay),
+            preference=self._seen_preference(g, degree) - self.traffic.leaving_preference(rho),
+            references=np.bincount(g.community, g.out_degree()) - self.traffic.made,
         )
 
     def _seen_preference(self, g: CitationGraph, degree: Array) -> Array:
@@ -120,13 +124,13 @@ class Calibration:
             return seen_preference(g, degree, self.traffic, self.first_nu)
         return np.zeros(len(spare))
 
-    def _decay(self, gini: Array, error: Array) -> Array:
-        if self.ages is None:
-            return np.zeros(len(gini))
+    def _decay(self, errors: Errors) -> Array:
+        if (ages := self.ages) is None:
+            return np.zeros(len(self.sizes))
         # Preference makes references older too. The inequality that their ages leave unexplained tells how much.
-        log_age = self.ages.log_relative_age - error
-        nu = nu_from_gini(lambda nu: expected_gini(self.mean_degree, nu, log_age), gini)
-        return estimate_decay(self.ages._replace(log_relative_age=log_age), nu, self.sizes)
+        gini = self.gini - errors.gini_given_ages
+        nu = nu_from_gini(lambda nu: expected_gini(self.mean_degree, nu, ages.between_cohorts), gini)
+        return estimate_decay(ages._replace(log_relative_age=ages.log_relative_age - errors.log_age), nu, self.sizes)
 
     def _nu(self, gini: Array, decay: Array) -> Array:
         return nu_from_gini(lambda nu: self._gini(nu, decay), gini)
@@ -134,4 +138,4 @@ class Calibration:
     def _gini(self, nu: Array, decay: Array) -> Array:
         if not decay.any():
             return waring_gini(self.mean_degree, nu)
-        return expected_gini(self.mean_degree, nu, expected_log_age(decay, self.sizes, nu))
+        return expected_gini(self.mean_degree, nu, np.exp(expected_log_age(decay, self.sizes, nu)))

@@ -7,10 +7,11 @@ import numpy as np
 from ...basics.parameters import Array, whole
 from ...basics.stream import key_from
 from ...core.model import Model
-from ...fitting.ages import reference_ages, time_span, time_unit
+from ...fitting.ages import time_span, time_unit
 from ...fitting.result import Fit
+from ...graph.chronology import as_numbers
 from ..parameters import Parameters
-from .ageing import unnoticed_decay
+from .ageing import Ages, unnoticed_decay
 
 
 class PriceParetoFit(Fit):
@@ -39,8 +40,11 @@ class PriceParetoFit(Fit):
         """Replicas without ageing would all give q = 1 again, as if no slower ageing could have gone unseen."""
         intervals, model = super()._counted_intervals(level), cast(Parameters, self.model)
         if self._has_ages and not model.ages:
-            (a, b), dated = model.citation_rates, np.count_nonzero(reference_ages(self.graph) >= 0)
-            decay = unnoticed_decay(np.bincount(self.graph.community), b / np.maximum(a + b, 1e-100), int(dated))
+            (a, b), dated = (
+                model.citation_rates,
+                Ages.of(self.graph, as_numbers(self.graph.node_data["time"])).citations,
+            )
+            decay = unnoticed_decay(np.bincount(self.graph.community), b / np.maximum(a + b, 1e-100), dated)
             intervals["q"] = np.exp(-np.outer(decay, [1, 0]))
         return intervals
 
