@@ -225,7 +225,7 @@ def test_forecasts_of_real_networks(data, files, column, community, years, cohor
 def test_continuing_a_graph_follows_its_times_and_not_its_order(small, community):
     G = shuffled(small)
     fit = PricePareto.fit(G, community)
-    longer = fit.model.graph(2100, 1, initial_graph=fit.graph)
+    longer = fit.model.graph(2100, 1, initial_graph=fit.graph if community == "leiden" else G)
     # The nodes' names are their true order. Without ageing, the older half of a community gets most citations.
     newness = pandas.Series(fit.graph.ids, fit.graph.ids).groupby(fit.graph.community).rank(pct=True)
     assert newness[[target for _, target in longer.out_edges(range(2000, 2100)) if target < 2000]].median() > 0.6
