@@ -1,22 +1,52 @@
 """
-Price-Pareto paper: Figures 2 to 4, on real data
-================================================
+Price-Pareto paper: Figures 2, 3, 4, 6 and 7, on real data
+==========================================================
 
-Run it as ``python real_price_pareto.py cora.cites [LABELS]``. The top row has the given labels and the bottom
-row Leiden's; the left column is the paper's fit, and the right one the default.
+Run it as ``python real_price_pareto.py cora.cites [LABELS]``. On Cora it draws Figures 3, 4 and 7; the paper's DBLP
+authors would give Figures 2 and 6. Each figure has the seven largest communities, and then the whole network.
+
+The paper starts Leiden from a random membership, and we from single nodes, so Figure 4's communities differ.
+``method="msle"`` finds other values than Table 3, at a lower loss: on Cora, ``rho`` is 0.744 in Theory, for 0.405.
 """
 
 import sys
 
 import matplotlib.pyplot as plt
+import numpy as np
 
 import nx_citation_gen as ncg
 
 g = ncg.read_graph(*sys.argv[1:])
-_, rows = plt.subplots(2, 2, figsize=(11, 8), layout="constrained", sharex=True, sharey=True)
-for (left, right), community in zip(rows, ["community", "leiden"], strict=True):
-    ncg.plot_survival(ncg.PricePareto.fit(g, community, "gini"), method="paper", ax=left).set_title(
-        "equation 19, Lomax"
-    )
-    ncg.plot_survival(ncg.PricePareto.fit(g, community), ax=right).set_title("calibrated")
+
+
+def at_least(degrees):
+    values, counts = np.unique(degrees, return_counts=True)
+    return values, counts[::-1].cumsum()[::-1] / len(degrees)
+
+
+def figure(title, fits, with_3dsi=False):
+    first = next(iter(fits.values()))
+    graph, N = first.graph, len(first.graph)
+    whole, axes = plt.subplots(2, 4, figsize=(13, 6), layout="constrained", sharex=True, sharey=True)
+    largest = np.argsort(-np.bincount(graph.community))[:7].tolist()
+    for ax, index in zip(axes.flat, [*largest, None], strict=False):
+        degree = graph.in_degree() if index is None else graph.in_degree()[graph.community == index]
+        ax.loglog(*at_least(degree), "k.", markersize=4, label="observed")
+        for (name, fit), dashes in zip(fits.items(), ["-", "--", ":"], strict=False):
+            ax.loglog(*at_least(fit.model.expected_degree_sequence(N, index, "rank", "paper")), dashes, label=name)
+        ax.set(title="whole network" if index is None else graph.labels[index], xlim=(0.8, None))
+    if with_3dsi:  # as in the paper, its parameters are the communities' means
+        m, rho = (first.model.each(name) @ first.model.p for name in ("m", "rho"))
+        ax.loglog(*at_least(ncg.price_pareto_expected_degree_sequence(N, m, rho, method="paper")), "--", label="3DSI")
+    ax.legend(frameon=False)
+    whole.suptitle(title)
+    whole.supxlabel("in-degree k")
+    whole.supylabel("share of nodes with at least k")
+
+
+by_gini = {"equation 19": ncg.PricePareto.fit(g, method="gini")}
+figure("Given labels", by_gini, with_3dsi=True)
+figure("Leiden's communities", {"equation 19": ncg.PricePareto.fit(g, "leiden", "gini")}, with_3dsi=True)
+numerical = {f"msle, decay={decay}": ncg.PricePareto.fit(g, method="msle", decay=decay) for decay in (False, True)}
+figure("Numerical fits", by_gini | numerical)
 plt.show()
