@@ -16,7 +16,8 @@ from .lowest_degree import raise_degrees
 
 # What is promised. In small graphs, whole edges and chance need more.
 MEAN_DEGREE, MIXING, COMMUNITY_MIXING, DISTANCE = 0.01, 0.005, 0.04, 0.1
-GOOD_ENOUGH = 0.8  # of each of those
+# Shares of those at which the search ends: at first, and after a sixth of its graphs.
+GOOD, GOOD_ENOUGH = 0.8, 0.95
 MOST_GRAPHS, MOST_SIZE_DRAWS = 60, 30
 MOVES = (0, -1), (1, 0), (0, 1), (-1, 0)  # of rho and of the last lists
 
@@ -51,7 +52,7 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
         g = solve(request, sizes, degree, shape, branch(attempt_key, 1)).sample(request.n, branch(attempt_key, 2))
         if (miss := _worst_miss(request, g)) < closest:
             closest, best = miss, g
-        if closest.ratio <= (GOOD_ENOUGH if attempt < most // 6 else 0.95):
+        if closest.ratio <= (GOOD if attempt < most // 6 else GOOD_ENOUGH):
             break
         if miss.ratio < at_centre:
             centre, at_centre, failures = shape, miss.ratio, 0

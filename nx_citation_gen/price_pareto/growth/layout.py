@@ -45,7 +45,7 @@ def grow_edges(
     raise RuntimeError("the urns outgrew the room that any graph can use; please report this, with the model and seed")
 
 
-def wanted_lengths(model: Parameters, community: Array, key: int, given: int = 0) -> Array:
+def _wanted_lengths(model: Parameters, community: Array, key: int, given: int) -> Array:
     """After a leading 0, the number of references that each node sets out to make."""
     lengths = np.zeros(len(community) + 1, np.int64)
     steps = (
@@ -62,7 +62,7 @@ def _prepare(
     """What each node wants, after a leading 0; the rules; the quotas of `flows`; and a bound on the new edges."""
     N, given, rho = len(community), len(initial), model.each("rho")
     if not model.exact_mixing:
-        wanted = wanted_lengths(model, community, key, given)
+        wanted = _wanted_lengths(model, community, key, given)
         edges, longest = _most_edges(wanted[1:], given, simple)
         return wanted, Rules(rho, False, np.empty((0, 4), np.int64), np.empty((0, 2)), simple, longest), None, edges
 
@@ -70,11 +70,10 @@ def _prepare(
     if model.out_variance is None:
         wanted, weight, usual = np.ones(N + 1, np.int64), sizes - given_sizes, model.each("m").max()
     else:
-        wanted = wanted_lengths(model, community, key, given)
+        wanted = _wanted_lengths(model, community, key, given)
         weight, usual = np.bincount(community, wanted[1:], len(sizes)), wanted.max()
-    asked = (
-        weight if model.out_variance is not None and model.flows is None else (sizes - given_sizes) * model.each("m")
-    )
+    as_drawn = model.out_variance is not None and model.flows is None  # flows promise each pair its expected edges
+    asked = weight if as_drawn else (sizes - given_sizes) * model.each("m")
     if model.densifies:
         wanted[1:] *= _densifying_weights(model.each("densification"), community, sizes)
         weight = np.bincount(community[given:], wanted[given + 1 :], len(sizes))
