@@ -14,7 +14,7 @@ from ..measures.flow import depth, giant_share
 from ..measures.leiden import leiden
 from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
-from ..measures.scores import nmi
+from ..measures.scores import ami
 from ..measures.undirected import undirected
 from ..sampling.draws import shuffled
 
@@ -40,6 +40,7 @@ class Aims:
 
     def __init__(self, real: CitationGraph) -> None:
         self.real, self.lengths = real, np.bincount(real.out_degree()).cumsum() / len(real)
+        self.has_isolated = not (real.in_degree() + real.out_degree()).all()
         self.degrees = np.union1d(np.quantile(real.in_degree(), [0.55, 0.8], method="lower"), [0, 1])
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
@@ -62,8 +63,10 @@ class Aims:
             Aim("share in the giant component", giant_share(u), 0.04),
             Aim("mean depth", depth(g).mean(), 0.25, 0.1),
         ]
+        if self.has_isolated:
+            aims.append(Aim("share with no edge", np.mean(degree + length == 0), 0.01))
         if self.real.community.any():
-            aims.append(Aim("NMI of Leiden to the labels", nmi(found, g.community), 0.01))
+            aims.append(Aim("AMI of Leiden to the labels", ami(found, g.community), 0.01))
         if "time" in self.real.node_data:
             aims.append(Aim("relative age of references", self._relative_age(g), 0.02))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]

@@ -61,6 +61,8 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     key = key_from(seed)
     g, notes = observe(G, community, branch(key, 0), simple=True, time=time)
     counted, aims, sizes = model_class(**_counted(g)), Aims(g), np.bincount(g.community)
+    # How many papers need adopting depends on the rest, so it cannot be counted unless it is all of them.
+    searched = SEARCHED | ({"adopted": _even(0.7, 0, 1, 3)} if aims.has_isolated else {})
     affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges())
     repeats = [branch(key, -1 - run) for run in range(int(np.clip(affordable / 10, 1, 6)))]
 
@@ -69,7 +71,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
         return [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in zip(*runs, strict=True)]
 
     def model_at(point: Array, sizes: Array) -> Parameters:
-        values = {name: axis.value(position) for (name, axis), position in zip(SEARCHED.items(), point, strict=True)}
+        values = {name: axis.value(position) for (name, axis), position in zip(searched.items(), point, strict=True)}
         return counted.with_parameters(p=sizes, **values)
 
     def misfit_with(sizes: Array) -> Misfit:
@@ -83,7 +85,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     work = 12 * small.sum() * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
-    start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in SEARCHED.values()]).T
+    start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
     best = search(misfit_with(small), misfit_with(sizes), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
 
     sized = model_at(best, sizes)
@@ -100,7 +102,6 @@ def _counted(g: CitationGraph) -> dict[str, Any]:
         "mu": np.bincount(g.community, leaving_references(g)) / np.bincount(g.community, length).clip(min=1),
         "flows": counted_flows(g) if len(sizes) > 1 else None,
         "lengths": np.bincount(length),
-        "adopted": 1 - np.sum(length + g.in_degree() == 0) / max(np.sum(length == 0), 1),
         "reciprocity": matrix.multiply(matrix.T).nnz / matrix.nnz,
     }
 

@@ -36,7 +36,7 @@ class TopicSpace(Parameters):
     def fit(cls, G: Any, community: Any = "community", time: Any = None, seed: Any = 0) -> Fit:
         """Find the parameters whose replicas are most like a citation graph.
 
-        Sizes, `m`, `flows`, `lengths`, `adopted` and `reciprocity` are counted. The others are searched for, by
+        Sizes, `m`, `flows`, `mu`, `lengths` and `reciprocity` are counted. The others are searched for, by
         comparing statistics of seeded replicas with the graph's own.
 
         Parameters
