@@ -18,7 +18,12 @@ def topic_space(seed, sizes, m, mu, width=5, tail=1, copying=0.45, ageing=0.6, f
 
     lies_in = [elsewhere(c) if rng.random() < stray * mu else c for c in community]
     arc = [sum(a < c for a in lies_in) / N for c in range(k + 1)]
-    place = [rng.uniform(arc[a], arc[a + 1]) for a in lies_in]
+    quarter = [[rng.random() for _ in range(k)] for _ in range(k)]
+    along = [
+        rng.random() if a == c else (quarter[c][a] + rng.random() / 4) % 1
+        for a, c in zip(lies_in, community, strict=True)
+    ]
+    place = [arc[a] + share * (arc[a + 1] - arc[a]) for a, share in zip(lies_in, along, strict=True)]
     appeal = rng.sample([((rank + 0.5) / (N - rank - 0.5)) ** (fitness / 4) for rank in range(N)], N)
     appeal = [value / (sum(appeal) / N) for value in appeal]
 

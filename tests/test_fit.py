@@ -342,3 +342,9 @@ def test_plots_draw_the_data():
     assert ax.lines[0].get_ydata()[0] == fit.model.expected_degree_sequence(2000, 1)[0]
     edges, nodes = ncg.plot_timeline(g, max_edges=100).collections
     assert (len(edges.get_segments()), len(nodes.get_offsets())) == (100, 2000)
+
+
+def test_a_crawl_that_is_more_equal_than_any_rho_is_matched_without_times(data):
+    fit = PricePareto.fit(ncg.read_graph(data / "pubmed/edges.tsv.gz", data / "pubmed/nodes.tsv.gz"))
+    assert np.mean([abs(row["gini"] - row["replica_gini"]) for row in fit.table()[:-1]]) < 0.025
+    assert "give times" in str(fit)

@@ -12,6 +12,7 @@ from ..sampling.lengths import draw_lengths
 from .parameters import Parameters
 from .routes import Routes, destination
 
+STRAYS_SPAN = 0.25  # of an arc: one community's strays keep together, as the subjects that two fields share do
 STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' lists are alike in length
 
 
@@ -21,7 +22,7 @@ def places(straying: Array, routes: Routes, key: int) -> tuple[Array, Array]:
     lies_in, residents, place = np.empty(N, np.int32), np.zeros(len(straying) + 1, np.int64), np.empty(N)
     _choose_arcs.over(0, N, branch(key, 0), straying, routes, lies_in, residents, work=N / 3)
     arc = starts_of(residents) / max(N, 1)
-    _place.over(0, N, branch(key, 1), lies_in, arc, place, work=N / 4)
+    _place.over(0, N, branch(key, 1), routes.community, lies_in, arc, place, work=N / 4)
     return place, arc
 
 
@@ -69,7 +70,10 @@ def _choose_arcs(
 
 
 @Kernel
-def _place(start: int, stop: int, key: int, lies_in: Array, arc: Array, place: Array) -> None:
+def _place(start: int, stop: int, key: int, community: Array, lies_in: Array, arc: Array, place: Array) -> None:
     for node in range(start, stop):
         low, high = arc[lies_in[node]], arc[lies_in[node] + 1]
-        place[node] = low + uniform(key, node) * (high - low)
+        along = uniform(key, node)
+        if community[node] != lies_in[node]:
+            along = uniform(branch(key, -1 - community[node]), lies_in[node]) + STRAYS_SPAN * along
+        place[node] = low + (along - int(along)) * (high - low)

@@ -27,6 +27,7 @@ from .preference import Traffic, seen_preference, solve_rho
 
 REPLICA_EDGES = 15e6
 GINI_SLACK = 0.015
+FEWEST_TO_EQUALISE = 200
 FEWEST_MEMBERS = 10  # for a community's own Gini index to say anything
 
 BORROWED = "rho borrowed: too few members or references"
@@ -82,6 +83,11 @@ class Calibration:
         if "time" in g.node_data:
             self.ages = Ages.of(g, as_numbers(g.node_data["time"]))
             self.replica_times = as_numbers(replica_times(g, len(g)))
+        # Without times, ageing is the last means to a Gini index that is plainly below that of rho = 0.
+        shortfall = waring_gini(self.mean_degree, np.zeros(len(m))) - self.gini
+        self.too_equal = (
+            (self.ages is None) & (self.sizes >= FEWEST_TO_EQUALISE) & (shortfall > 0.025 + 1 / self.sizes**0.5)
+        )
         self.no_errors = Errors(*np.zeros((len(Errors._fields), len(m))))
         self.first_nu = self._nu(self.gini, self._decay(self.no_errors))
         self.preference = self._seen_preference(g, degree)
@@ -95,8 +101,12 @@ class Calibration:
         """Rho and the decay, from the real graph's statistics less the formulas' errors."""
         gini = np.clip(self.gini - errors.gini, 0, 1)
         decay = self._decay(errors)
-        rho = solve_rho(self.traffic, self._nu(gini, decay), self.preference - errors.preference, self.informative)
-        if np.ptp(decay):  # where rho can do no more for a community's Gini index, its own q gives way
+        nu = np.where(self.too_equal, 0, self._nu(gini, decay))
+        rho = solve_rho(self.traffic, nu, self.preference - errors.preference, self.informative)
+        if self.too_equal.any():
+            needed = fastest_decay(self.mean_degree, self.traffic.nu(rho), gini, self.sizes)
+            decay = np.where(self.too_equal, needed, 0)
+        elif np.ptp(decay):  # where rho can do no more for a community's Gini index, its own q gives way
             most = fastest_decay(self.mean_degree, self.traffic.nu(rho), np.maximum(gini - GINI_SLACK, 0), self.sizes)
             decay = np.where(self.sizes >= FEWEST_OBSERVATIONS, np.minimum(decay, most), decay)
         return rho, decay

@@ -59,6 +59,8 @@ class PriceParetoFit(Fit):
     def _shared_parameters(self) -> list[str]:
         q = self.model.parameters["q"]
         if not self._has_ages:
+            if self.method == "calibrated" and np.min(q) < 1:
+                return ["Some q are below 1 only to make citations equal enough; to measure ageing, give times."]
             return [f"q = {q!r}."] if q < 1 else []
         if q == 1:
             return ["q = 1: the references show no ageing, so the half-life is endless."]
