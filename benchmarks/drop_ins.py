@@ -1,7 +1,4 @@
-"""The two drop-ins beside the NetworkX functions that they replace, and what the options of Price-Pareto cost.
-
-python benchmarks/drop_ins.py
-"""
+"""The two drop-ins beside the NetworkX functions that they replace, and what the options of Price-Pareto cost."""
 
 from functools import partial
 from multiprocessing import Process
@@ -32,7 +29,7 @@ def working_seed(call, patience):
     return None
 
 
-def drop_ins(folder=None, targets=((250, 1), (20_000, 5))):
+def drop_ins(folder, targets=((250, 1), (20_000, 5))):
     for N, target in targets:
         cases = [
             (f"LFR, {name}", partial(nx.lfr_citation_graph, N, **given), partial(nx.LFR_benchmark_graph, N, **given))
@@ -51,14 +48,8 @@ def drop_ins(folder=None, targets=((250, 1), (20_000, 5))):
             faster(f"{name}, N = {N:,} / NetworkX", *times, target)
 
 
-def drop_in_options(folder=None, N=1_000_000):
+def drop_in_options(folder, N=1_000_000):
     plain = ncg.PricePareto(20, 10, 0.5, 0.3)
     for name, value in {"flows": np.ones((20, 20)), "max_degree": 100, "densification": 1.2}.items():
         models = plain.with_parameters(**{name: value}), plain
         costs(f"sample with {name}, N = {N:,} / without", *best_of(*(partial(m.sample, N, 1) for m in models)))
-
-
-if __name__ == "__main__":
-    ncg.PricePareto(1, 10, 0.5).sample(10**5)  # from here on the kernels run compiled, as after any large job
-    drop_ins()
-    drop_in_options()

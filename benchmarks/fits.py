@@ -1,16 +1,12 @@
-"""Time the fits and the forecast, and score forecasts against what really happened.
-
-python benchmarks/fits.py DATA_FOLDER
-"""
+"""Time the Price-Pareto fit and the forecast, and score forecasts against what really happened."""
 
 import sys
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
-from timing import best_of, costs, process, report, seconds
+from timing import DATA, best_of, costs, process, report, seconds
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto
@@ -22,7 +18,7 @@ DATED = {
 }
 
 
-def fits(sizes=(20_000, 1_000_000)):
+def generated_graphs(sizes=(20_000, 1_000_000)):
     for N in sizes:
         model = PricePareto([0.2, 0.3, 0.5], 10, [0.3, 0.5, 0.7], mu=0.2)
         plain, aged = model.sample(N, 1), model.with_parameters(q=1 - 20 / N).sample(N, 1)
@@ -33,6 +29,10 @@ def fits(sizes=(20_000, 1_000_000)):
         )
         costs(f"fit of {10 * N:,} edges, over sampling", fitting, sampling, 5 if N >= 10**6 else None)
         costs(f"fit of {10 * N:,} edges with times, over one without", with_times, without, 3)
+    for count in (1000, 60_000):
+        sample = partial(PricePareto(count, 10, 0.5).sample, 10**6, 1)
+        times = best_of(partial(PricePareto.fit, sample()), sample, repeats=2)
+        costs(f"fit of 10,000,000 edges, {count:,} communities, over sampling", *times, 5)
 
 
 def small_fit(data):
@@ -61,7 +61,8 @@ def forecasts(data, timed=True):
                 report(f"forecast for {name}", seconds(time), time, "s", at_most=1)
 
 
-if __name__ == "__main__":
-    fits()
-    small_fit(Path(sys.argv[1]))
-    forecasts(Path(sys.argv[1]))
+def fits(folder):
+    generated_graphs()
+    if DATA.is_dir():
+        small_fit(DATA)
+        forecasts(DATA)

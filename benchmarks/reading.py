@@ -1,9 +1,6 @@
-"""Reading files, side by side with NetworkX. Run it alone, or call `reading` with a folder."""
+"""Reading files, side by side with NetworkX."""
 
-import sys
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import networkx as nx
 import numpy as np
@@ -29,8 +26,3 @@ def reading(folder, N=10**6):
     model.sample(N // 10, 1).write(path := folder / "g.graphml")
     times = best_of(partial(ncg.read_graph, path), partial(nx.read_graphml, path), repeats=2)
     faster(f"read_graph, GraphML with {N // 10:,} nodes / nx.read_graphml", *times, 3)
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        reading(Path(scratch), *map(int, sys.argv[1:]))

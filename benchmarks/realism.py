@@ -1,11 +1,11 @@
-"""The realism report against NetworkX, and its growth: `python benchmarks/realism.py [CORA_CITES]`."""
+"""The realism report against NetworkX, and its growth."""
 
 import sys
 from functools import partial
 from pathlib import Path
 
 import networkx as nx
-from timing import best_of, costs, faster
+from timing import DATA, best_of, costs, faster
 
 import nx_citation_gen as ncg
 from nx_citation_gen.graph.intake import as_citation_graph
@@ -13,8 +13,6 @@ from nx_citation_gen.measures.order import back_edges
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from networkx_measures import measures  # the tests check that it gives our values
-
-CORA = Path(__file__).parents[2] / "shared/data/cora/cora.cites"
 
 
 def measure_once(G, **options):
@@ -45,7 +43,7 @@ def against_networkx(G, repeats=3):
     faster("realism: all 26 measures / NetworkX's 24", ours_all, plain + detecting, 20)
 
 
-def growth(small=100_000):
+def growth(small=30_000):
     """Ten times the nodes, with and without the detectors."""
     graphs = [ncg.PricePareto(20, 5, 0.5, mu=0.3).sample(N, 1) for N in (small, 10 * small)]
     for title, skip in [("no detectors", ["detected", "ami"]), ("everything", [])]:
@@ -53,6 +51,7 @@ def growth(small=100_000):
         costs(f"realism, {title}: N = {10 * small:,} / N = {small:,}", tenfold, base, 15)
 
 
-if __name__ == "__main__":
-    against_networkx(ncg.read_graph(sys.argv[1] if sys.argv[1:] else CORA).to_networkx())
+def realism(folder):
+    if DATA.is_dir():
+        against_networkx(ncg.read_graph(DATA / "cora/cora.cites").to_networkx())
     growth()

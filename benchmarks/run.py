@@ -5,7 +5,6 @@ python benchmarks/run.py peers options
 """
 
 import os
-import random
 import sys
 import time
 from collections import deque
@@ -18,7 +17,13 @@ import igraph
 import networkit
 import networkx as nx
 import numpy as np
-from timing import best_of, costs, faster, process, report, seconds
+from drop_ins import drop_in_options, drop_ins
+from fits import fits
+from peers import networkit_lfr
+from reading import reading
+from realism import realism
+from timing import best_of, costs, faster, peak_bytes, process, report, script, seconds
+from topic_space import topic_space, topic_space_fits
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
@@ -31,13 +36,7 @@ CALLS = {
     "Price-Pareto": "nx.community_price_pareto_graph({}, [0.2, 0.3, 0.5], 10, [0.3, 0.6, 0.8], seed=1)",
     "vigor-dormancy": "nx.vigor_dormancy_graph({}, 10, 20, 12, seed=1)",
 }
-PEAK = "; print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024)"
 GENERATE = ["generate", "price-pareto", "-p", "20", "-m", "10", "--rho", "0.5", "--seed", "1"]
-CORA = Path(__file__).parents[2] / "shared/data/cora/cora.cites"
-
-
-def script(code, *arguments, **options):
-    return process(sys.executable, "-c", code, *arguments, **options)
 
 
 def in_a_loop(call, graphs):
@@ -70,6 +69,17 @@ def peers(folder):
         for name, taken in zip(MODELS, times, strict=True):
             faster(f"{name}: {title}", taken, peer_time, target)
 
+    peer = networkit.generators.BarabasiAlbertGenerator(10, 10**6).generate
+    for change, target in [({}, 8), ({"p": 80_000}, 2), ({"rho": 1}, 2)]:
+        model = PricePareto(20, 10, 0.5, 0.3).with_parameters(**change)
+        ours, theirs = best_of(partial(model.sample, 10**6, 1), peer)
+        faster(
+            f"sample with mu {change}, per edge / NetworKit",
+            ours * 1e7 / model.sample(10**6, 1).number_of_edges(),
+            theirs,
+            target,
+        )
+
 
 def startup(folder):
     cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "empty")}
@@ -92,10 +102,12 @@ start = time.perf_counter(); import networkx; print(sum(spent) / (time.perf_coun
     report("Our share of `import networkx`", "", 100 * share, "%", at_most=5)
     (taken,) = best_of(process(sys.executable, "-m", "nx_citation_gen", "--help"))
     report("nx-citation-gen --help", "", taken, "s")
-    for name, model in MODELS.items():
-        code = f"from nx_citation_gen import *; {model}.sample(100_000)"
-        first, second = (best_of(script(code, env=cold, cwd=folder), repeats=1)[0] for _ in range(2))
-        report(f"{name}: whole script, N = 100,000, with compiling", f"then {seconds(second)}", first, "s")
+    peer, *scripts = (
+        script(f"import networkx as nx; G = {call.format(10**5)}", env=cold, cwd=folder) for call in calls
+    )
+    for name, ours in zip(MODELS, scripts, strict=True):
+        for run, target in [("first run", 1), ("later runs", 2)]:
+            faster(f"{name}: whole script, N = 100,000, {run} / NetworkX's", *best_of(ours, peer, repeats=1), target)
 
 
 def options(folder):
@@ -120,14 +132,6 @@ def options(folder):
 
 def benchmark_graphs(folder):
     model = PricePareto(20, 10, 0.5, mu=0.3)
-
-    def networkit_lfr():
-        networkit.setSeed(1, False)
-        generator = networkit.generators.LFRGenerator(10**5)
-        generator.generatePowerlawDegreeSequence(20, 200, -2.5)
-        generator.generatePowerlawCommunitySizeSequence(2500, 10_000, -1)
-        generator.setMu(0.3)
-        return generator.generate()
 
     def as_lfr(model, N, seed):
         return ncg.as_lfr(model.graph(N, seed))
@@ -173,21 +177,6 @@ def theory(folder):
     )
 
 
-def fitting(folder):
-    if CORA.exists():
-        code = f"import time, nx_citation_gen as ncg; g = ncg.read_graph({str(CORA)!r}); "
-        code += "start = time.perf_counter(); ncg.PricePareto.fit(g); print(time.perf_counter() - start)"
-        cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "empty-too")}
-        report("Default fit of Cora, first run", "", float(script(code, env=cold)()), "s", at_most=1)
-    for count, target in [(1000, 5), (60_000, None)]:
-        sample = partial(PricePareto(count, 10, 0.5).sample, 10**6, 1)
-        costs(
-            f"Default fit, N = 1,000,000, {count:,} communities / sample",
-            *best_of(partial(PricePareto.fit, sample()), sample),
-            target,
-        )
-
-
 def files(folder):
     ours = process(sys.executable, "-m", "nx_citation_gen", *GENERATE, "-N", "1e6", "-o", "g.tsv", cwd=folder)
     code = "import networkx as nx; nx.write_edgelist(nx.barabasi_albert_graph(10**6, 10, 1), 'peer.tsv', data=False)"
@@ -197,15 +186,6 @@ def files(folder):
         *best_of(script(code, cwd=folder), repeats=1),
         10,
     )
-    (folder / "g.labels.tsv").unlink()
-    lines = (folder / "g.tsv").read_text().splitlines()
-    random.Random(1).shuffle(lines)
-    (folder / "text.txt").write_text("".join("W" + line.replace("\t", " W") + "\n" for line in lines))
-    del lines
-    for name, title in [("g.tsv", "numbers"), ("text.txt", "shuffled text ids")]:
-        (peer,) = best_of(partial(nx.read_edgelist, folder / name, create_using=nx.DiGraph), repeats=1)
-        (taken,) = best_of(partial(ncg.read_graph, folder / name), repeats=3)
-        faster(f"read_graph, 10^7 lines, {title} / nx.read_edgelist", taken, peer, 5)
 
 
 def sweeps(folder):
@@ -225,7 +205,7 @@ def scaling(folder):
         sizes = partial(model.sample, 10**7, 1), lambda model=model: [model.sample(10**6, 1) for _ in range(10)]
         costs(f"{name}: 10^8 edges / ten times 10^7", *best_of(*sizes, repeats=4), 1.5)
         costs(f"{name}: the same, in user time", *best_of(*sizes, repeats=4, clock=lambda: os.times().user), 1.5)
-        peak = int(script(f"from nx_citation_gen import {type(model).__name__}; {model}.sample(10**7, 1)" + PEAK)())
+        peak = peak_bytes(f"from nx_citation_gen import {type(model).__name__}; {model}.sample(10**7, 1)")
         report(f"{name}: peak memory of the process, 10^8 edges", "", peak / 1e8, "bytes/edge", at_most=12)
         with ThreadPoolExecutor(2) as pool:
             work = partial(model.sample, 3 * 10**6), [1, 2]
@@ -298,9 +278,9 @@ def functions(folder):
 
 
 def billion(folder):
-    code = "from nx_citation_gen.cli.main import main; main()" + PEAK
+    code = "from nx_citation_gen.cli.main import main; main()"
     start = time.perf_counter()
-    peak = int(script(code, *GENERATE, "-N", "1e8", "-o", "g.parquet", cwd=folder)())
+    peak = peak_bytes(code, *GENERATE, "-N", "1e8", "-o", "g.parquet", cwd=folder)
     report(
         "generate 10^9 edges as Parquet: peak memory",
         seconds(time.perf_counter() - start),
@@ -311,7 +291,8 @@ def billion(folder):
 
 
 if __name__ == "__main__":
-    usual = [peers, startup, options, benchmark_graphs, theory, fitting, files, sweeps, scaling, extremes, functions]
+    usual = [peers, startup, options, drop_in_options, benchmark_graphs, drop_ins, topic_space, theory, fits]
+    usual += [topic_space_fits, realism, files, reading, sweeps, scaling, extremes, functions]
     groups = {group.__name__: group for group in [*usual, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {sorted(unknown)}; choose from {list(groups)}")

@@ -2,7 +2,11 @@
 
 import gc
 import subprocess
+import sys
 import time
+from pathlib import Path
+
+DATA = Path(__file__).parents[2] / "shared/data"  # the real networks, where they are at hand
 
 
 def best_of(*functions, repeats=5, clock=time.perf_counter):
@@ -21,6 +25,16 @@ def best_of(*functions, repeats=5, clock=time.perf_counter):
 def process(*command, **options):
     """A function that runs a whole process and returns its output."""
     return lambda: subprocess.run([*map(str, command)], check=True, capture_output=True, text=True, **options).stdout
+
+
+def script(code, *arguments, **options):
+    return process(sys.executable, "-c", code, *arguments, **options)
+
+
+def peak_bytes(code, *arguments, **options):
+    """The most memory that a process held, on Linux."""
+    peak = "; print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024)"
+    return int(script(code + peak, *arguments, **options)())
 
 
 def faster(name, ours, peer, target):
