@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
-from . import generators, topic_space_generators
 from .core.registry import register_model
 from .errors import ParameterError
-from .generators import (
+from .generators.drop_ins import lfr_citation_graph, sbm_citation_graph
+from .generators.papers import (
     community_price_pareto_expected_degree_sequence,
     community_price_pareto_graph,
     price_pareto_expected_degree_sequence,
@@ -19,7 +19,7 @@ from .generators import (
     vigor_dormancy_expected_degree_sequence,
     vigor_dormancy_graph,
 )
-from .topic_space_generators import topic_space_expected_degree_sequence, topic_space_graph
+from .generators.topic_space import topic_space_expected_degree_sequence, topic_space_graph
 
 if TYPE_CHECKING:
     from .core.generated import expected_degree_sequence as expected_degree_sequence
@@ -29,10 +29,14 @@ if TYPE_CHECKING:
     from .evaluate.baselines import matched_lfr as matched_lfr
     from .evaluate.baselines import matched_sbm as matched_sbm
     from .evaluate.comparison import compare as compare
+    from .evaluate.plots.fits import plot_ages as plot_ages
     from .evaluate.plots.fits import plot_survival as plot_survival
+    from .evaluate.plots.realism import plot_realism as plot_realism
     from .evaluate.plots.ring import plot_ring as plot_ring
     from .evaluate.plots.theory import plot_expected_sequence as plot_expected_sequence
     from .evaluate.plots.timeline import plot_timeline as plot_timeline
+    from .evaluate.realism import realism as realism
+    from .evaluate.report import Report as Report
     from .evaluate.sweep_plot import plot_sweep as plot_sweep
     from .evaluate.sweeps import sweep as sweep
     from .fitting.result import Fit as Fit
@@ -50,54 +54,54 @@ if TYPE_CHECKING:
     from .topic_space.model import TopicSpace as TopicSpace
     from .vigor_dormancy.model import VigorDormancy as VigorDormancy
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _LAZY = {
+    "core.generated": ["expected_degree_sequence"],
     "core.model": ["Model", "load_model"],
-    "sampling.process": ["Edges", "parameter"],
-    "sampling.sizes": ["power_law_sizes"],
-    "evaluate.baselines": ["matched_lfr", "matched_sbm", "degree_corrected_sbm"],
+    "evaluate.baselines": ["degree_corrected_sbm", "matched_lfr", "matched_sbm"],
     "evaluate.comparison": ["compare"],
-    "measures.detectors": ["Detector"],
     "evaluate.plots.fits": ["plot_ages", "plot_survival"],
     "evaluate.plots.realism": ["plot_realism"],
+    "evaluate.plots.ring": ["plot_ring"],
     "evaluate.plots.theory": ["plot_expected_sequence"],
     "evaluate.plots.timeline": ["plot_timeline"],
     "evaluate.realism": ["realism"],
+    "evaluate.report": ["Report"],
     "evaluate.sweep_plot": ["plot_sweep"],
     "evaluate.sweeps": ["sweep"],
     "fitting.result": ["Fit"],
     "graph.citation_graph": ["CitationGraph"],
     "graph.ground_truth": ["as_lfr", "as_sbm", "mixing", "partition"],
-    "reading": ["read_graph"],
+    "measures.detectors": ["Detector"],
     "price_pareto.model": ["PricePareto"],
-    "core.generated": ["expected_degree_sequence"],
+    "reading": ["read_graph"],
+    "sampling.process": ["Edges", "parameter"],
+    "sampling.sizes": ["power_law_sizes"],
     "topic_space.model": ["TopicSpace"],
-    "evaluate.plots.ring": ["plot_ring"],
     "vigor_dormancy.model": ["VigorDormancy"],
 }
 _MODULE_OF = {name: module for module, names in _LAZY.items() for name in names}
 
 __all__ = [
-    "ParameterError",
     "community_price_pareto_expected_degree_sequence",
     "community_price_pareto_graph",
+    "lfr_citation_graph",
     "price_pareto_expected_degree_sequence",
     "price_pareto_graph",
-    "register_model",
+    "sbm_citation_graph",
     "topic_space_expected_degree_sequence",
     "topic_space_graph",
     "vigor_dormancy_expected_degree_sequence",
     "vigor_dormancy_graph",
 ]
+vars(networkx).update({name: globals()[name] for name in __all__})
+__all__ += ["ParameterError", "register_model"]
 __all__ += list(_MODULE_OF)
 
 register_model(f"{__name__}.price_pareto.model:PricePareto")
 register_model(f"{__name__}.vigor_dormancy.model:VigorDormancy")
 register_model(f"{__name__}.topic_space.model:TopicSpace")
-vars(networkx).update(
-    {name: getattr(front, name) for front in (generators, topic_space_generators) for name in front.__all__}
-)
 
 
 def __getattr__(name: str) -> Any:

@@ -39,7 +39,7 @@ def with_model(g: CitationGraph, attributes: Mapping[str, Any]) -> CitationGraph
             unedited = _could_be_generated(numbered, model)
     except ParameterError:
         return g
-    return CitationGraph.unchecked(**vars(numbered) | {"model": model}) if unedited else g
+    return numbered.vouched(model=model) if unedited else g
 
 
 def expected_degree_sequence(G: Any) -> Array:

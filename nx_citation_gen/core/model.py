@@ -220,7 +220,7 @@ class Model(Process):
             "model": self,
         }
         about |= {"node_data": columns | dict(g.node_data if latent else {}), "initial_nodes": initial.initial_nodes}
-        return CitationGraph.unchecked(**vars(g) | about)
+        return g.vouched(**about)
 
     def _predict(
         self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any, ranked: bool = False

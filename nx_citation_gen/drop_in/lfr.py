@@ -31,7 +31,7 @@ def lfr_graph(request: Request, max_iters: Any, seed: Any) -> nx.Graph:
     g = _search(request, min(whole("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
     members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
     about = {"labels": tuple(set(nodes.tolist()) for nodes in members), "node_data": {"time": np.arange(len(g))}}
-    G = CitationGraph.unchecked(**vars(g) | about).to_networkx(nx.Graph)
+    G = g.vouched(**about).to_networkx(nx.Graph)
     raise_degrees(G, degrees := _degrees(g), request)
     if degrees.min() < (request.min_degree or 0):
         _give_up(Miss(np.inf, f"the lowest degree is {degrees.min()}; raise max_degree or max_community"))

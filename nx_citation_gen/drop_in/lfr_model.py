@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.parameters import Array
 from ..basics.stream import branch
 from ..price_pareto.model import PricePareto
-from ..sampling.uniforms import uniforms
+from ..sampling.draws import uniforms
 from .counted_model import model_with_counts
 from .degree_law import DegreeLaw
 from .lfr_request import Request

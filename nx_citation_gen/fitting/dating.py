@@ -23,7 +23,7 @@ def with_times(g: CitationGraph, time: Any, notes: list[str]) -> CitationGraph:
     else:
         times = None if time is False else _named_times(g, time)
     columns |= {} if times is None else {"time": times}
-    return CitationGraph.unchecked(**vars(g) | {"node_data": columns})
+    return g.vouched(node_data=columns)
 
 
 def in_order_with_notes(g: CitationGraph, notes: list[str]) -> CitationGraph:

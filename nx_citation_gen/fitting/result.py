@@ -101,7 +101,7 @@ class Fit:
         g = (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
         if "time" not in self.graph.node_data:
             return g
-        return CitationGraph.unchecked(**vars(g) | {"node_data": {"time": replica_times(self.graph, N)}})
+        return g.vouched(node_data={"time": replica_times(self.graph, N)})
 
     def forecast(self, new_nodes: int, seed: Any = 0) -> dict[Any, float]:
         """Each node's expected further citations, once `new_nodes` more nodes have arrived.

@@ -54,8 +54,8 @@ def _design(dimensions: int, key: int) -> Array:
     """Twelve corners of a cube in which any two of up to eleven coordinates vary independently (Plackett-Burman)."""
     row = np.array([1, 1, -1, 1, 1, 1, -1, -1, -1, 1, -1])
     corners = np.array([*(np.roll(row, shift) for shift in range(11)), [-1] * 11])
-    columns = np.argsort(uniforms(11, branch(key, 0)))[:dimensions]
-    return corners[:, columns] * np.sign(uniforms(dimensions, branch(key, 1)) - 0.5)
+    columns = np.argsort(uniforms(branch(key, 0), 11))[:dimensions]
+    return corners[:, columns] * np.sign(uniforms(branch(key, 1), dimensions) - 0.5)
 
 
 def _plane(offsets: Array, misfits: Array, radius: float) -> tuple[Array, Array]:

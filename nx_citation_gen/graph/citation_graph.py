@@ -99,6 +99,13 @@ class CitationGraph:
         g.__setstate__({"node_data": {}} | fields)
         return g
 
+    def vouched(self, **changes: Any) -> CitationGraph:
+        """An unchecked copy that keeps the model and the known facts. The caller vouches that they still hold.
+
+        :meta private:
+        """
+        return self.unchecked(**vars(self) | changes)
+
     def _freeze(self) -> None:
         for array in (self.indptr, self.indices, self.community):
             array.flags.writeable = False

@@ -1,4 +1,4 @@
-"""Arrays of random numbers, from a key."""
+"""Arrays of random numbers, from a key, the same on every platform and version of NumPy."""
 
 import numpy as np
 
@@ -8,22 +8,15 @@ from ..basics.primitives import below
 from ..basics.stream import branch, uniform
 
 
-def uniforms(count: int, key: int) -> Array:
-    values = np.empty(count)
-    _fill.over(0, count, key, values, work=count / 4)
-    return values
+def uniforms(key: int, count: int) -> Array:
+    """The key's first `count` uniform numbers."""
+    return np.asarray(uniform(key, np.arange(count, dtype=np.uint64)))  # type: ignore[arg-type]
 
 
 def shuffled(items: Array, key: int) -> Array:
     """The same array, shuffled in place."""
     _shuffle.over(0, len(items), key, items, work=len(items) / 3)
     return items
-
-
-@Kernel
-def _fill(start: int, stop: int, key: int, values: Array) -> None:
-    for index in range(start, stop):
-        values[index] = uniform(key, index)
 
 
 @Kernel

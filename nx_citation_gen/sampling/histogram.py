@@ -36,7 +36,7 @@ class LengthHistogram:
         """Each community's members get the quantiles of its law, in a random order."""
         order, rank = shuffled(np.arange(len(community)), branch(key, 0)), np.empty(len(community))
         rank[order] = ranks_within(community[order], len(sizes))
-        quantile = (rank + uniforms(len(sizes), branch(key, 1))[community]) / sizes[community]
+        quantile = (rank + uniforms(branch(key, 1), len(sizes))[community]) / sizes[community]
         row = np.searchsorted(self.midpoints, means)[community]
         column = np.searchsorted(self.cumulative, row + quantile) - row * len(self.lengths)
         return self.lengths[column.clip(0, len(self.lengths) - 1)]

@@ -48,9 +48,9 @@ def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Arr
         lengths = length_histogram(model.lengths).deal(community, sizes, model.each("m"), branch(key, 0))
     if N > 1 and (model.length_by_time or model.length_by_place or model.length_by_appeal):
         # Within each community, the higher a paper's score, the longer its list. Each term has the same spread.
-        score = uniforms(N, branch(key, 1)) + (model.length_by_time * np.arange(N) + model.length_by_appeal * level) / N
+        score = uniforms(branch(key, 1), N) + (model.length_by_time * np.arange(N) + model.length_by_appeal * level) / N
         for size in STRETCHES:
-            stretches = uniforms(N // size + 2, branch(key, size))
+            stretches = uniforms(branch(key, size), N // size + 2)
             score += model.length_by_place / 2 * stretches[(place * (N // size + 1)).astype(np.int64)]
         order = np.argsort(community + (score - score.min()) / (np.ptp(score) + 1), kind="stable")
         lengths[order] = np.sort(community.astype(np.int64) << 32 | lengths) & (2**32 - 1)

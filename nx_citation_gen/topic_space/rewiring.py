@@ -75,7 +75,7 @@ def reciprocate(
     N, edges = len(degree), len(indices)
     sources, mutual = np.arange(N, dtype=np.int32).repeat(np.diff(indptr)), np.zeros(edges, bool)
     missing = np.array([int(share * edges / 2 + uniform(key, 0))], np.int64)
-    delay = (sources - indices) * uniforms(edges, branch(key, 1))
+    delay = (sources - indices) * uniforms(branch(key, 1), edges)
     for most in sorted({min(8 * int(missing[0]), edges), edges}):  # sorting them all is seldom needed
         if missing[0]:
             soonest = np.flatnonzero(delay <= np.partition(delay, most - 1)[most - 1])

@@ -12,7 +12,7 @@ from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...basics.primitives import helper
 from ...basics.stream import uniform
-from ...sampling.uniforms import uniforms
+from ...sampling.draws import uniforms
 
 # A budget's columns: what is left of each. Weights come from the drawn lengths and the densification, or are 1.
 STAYING, LEAVING, MEMBERS, WEIGHT = range(4)

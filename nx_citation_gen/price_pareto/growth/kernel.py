@@ -4,10 +4,11 @@ from ...basics.jit import Kernel
 from ...basics.parameters import Array
 from ...basics.primitives import Flag, helper, is_set, unsigned
 from ...basics.stream import branch
+from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, try_draw
-from .redraw import Cited, has_cited, redraw_across, redraw_within
+from .redraw import Cited, redraw_across, redraw_within
 from .routes import Routes
 
 
@@ -105,7 +106,7 @@ def _settle(
     uncited_members = pools.size[own]
     for reference in range(low, high):
         cited_community, target = plan.cited_community[unsigned(reference)], plan.target[unsigned(reference)]
-        if target < 0 or (rules.simple and has_cited(cited, node, target, True)):
+        if target < 0 or (rules.simple and has_cited(cited.edges, node, target, True)):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             if reference < plan.internal[row] and routes is not None:
                 cites_all = routes.tally[cited_community] == pools.size[cited_community]
@@ -121,7 +122,7 @@ def _settle(
                 cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
                 pool = own if cites_all else offset + own
                 target = redraw_within(cited, node, pools, pool, by_age and not cites_all, key)
-            has_cited(cited, node, target, rules.simple)
+            has_cited(cited.edges, node, target, rules.simple)
             cited_community = plan.cited_community[reference] = community[target]
             plan.target[reference] = target
         uncited_members -= rules.simple and cited_community == own

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, rare_helper, unsigned
+from ...basics.primitives import below, helper, rare_helper
 from ...basics.stream import branch, uniform
+from ...sampling.cited import has_cited, make_cited_set
 from ...sampling.community_choice import SizeTable, try_community
 from .pools import Pools, try_draw
 
@@ -18,7 +19,7 @@ from .pools import Pools, try_draw
 class Cited(NamedTuple):
     """What the current node has cited. Entries name their citer, so nothing needs clearing."""
 
-    edges: Array  # an open-addressing hash set of `citer << 32 | target`, at most a quarter full
+    edges: Array  # a set
     # For each pool: while `citer` cites, only the slots below `top`, which ends in `era`, are left.
     citer: Array
     top: Array
@@ -26,22 +27,7 @@ class Cited(NamedTuple):
 
 
 def make_cited(longest_list: int, pool_count: int) -> Cited:
-    slots = 1 << max(11, (4 * longest_list).bit_length())
-    return Cited(np.zeros(slots, np.int64), *np.zeros((3, pool_count), np.int64))
-
-
-@helper
-def has_cited(cited: Cited, citer: int, target: int, record: bool) -> bool:
-    """Whether the edge was in the set. With `record`, it is now."""
-    edge, mask = citer << 32 | target, len(cited.edges) - 1
-    place = unsigned((target * 0x9E3779B1 >> 16) & mask)
-    while cited.edges[place] >= citer << 32:
-        if cited.edges[place] == edge:
-            return True
-        place = (place + unsigned(1)) & unsigned(mask)
-    if record:
-        cited.edges[place] = edge
-    return False
+    return Cited(make_cited_set(longest_list), *np.zeros((3, pool_count), np.int64))
 
 
 @helper
@@ -81,7 +67,7 @@ def redraw_across(
             cited_community = try_community(size_table, pools.size, avoid, branch(draw, 0))
         if cited_community >= 0 and is_uniform and attempt < citer:
             target = pools.entries[pools.base[cited_community] + below(draw, pools.size[cited_community])]
-            if not has_cited(cited, citer, target, False):
+            if not has_cited(cited.edges, citer, target, False):
                 return target
         elif cited_community >= 0:
             target = redraw_within(cited, citer, pools, offset + cited_community, by_age, branch(draw, 1))
@@ -98,7 +84,7 @@ def _from_pool(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, 
     if cited.citer[pool] == citer:
         top, era = cited.top[pool], cited.era[pool]
     # The newest entries may hold nearly all the weight: leave out those already cited.
-    while top > 0 and has_cited(cited, citer, pools.entries[base + top - 1], False):
+    while top > 0 and has_cited(cited.edges, citer, pools.entries[base + top - 1], False):
         top -= 1
     while by_age and 0 < top <= ageing.first[era]:
         era -= 1
@@ -106,14 +92,14 @@ def _from_pool(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, 
 
     for attempt in range(top):
         target = try_draw(pools, pool, era, top, top, by_age, branch(key, attempt))
-        if target >= 0 and not has_cited(cited, citer, target, False):
+        if target >= 0 and not has_cited(cited.edges, citer, target, False):
             return target
 
     chosen, total, scale = -1, 0.0, 1.0
     for slot in range(top - 1, -1, -1):  # weighted reservoir sampling
         if by_age and slot < ageing.first[era]:
             scale, era = scale * ageing.previous_unit[era], era - 1
-        if not has_cited(cited, citer, pools.entries[base + slot], False):
+        if not has_cited(cited.edges, citer, pools.entries[base + slot], False):
             weight = scale * ageing.weight[base + slot] if by_age else 1.0
             total += weight
             if uniform(key, top + slot) * total < weight:
@@ -128,7 +114,7 @@ def _scan_communities(cited: Cited, citer: int, pools: Pools, avoid: int, is_uni
     for community in range(pools.k):
         base, size, weight = pools.base[community], pools.size[community], 0
         for slot in range(size if community != avoid else 0):
-            weight += not has_cited(cited, citer, pools.entries[base + slot], False)
+            weight += not has_cited(cited.edges, citer, pools.entries[base + slot], False)
         if weight > 0:
             weight = weight if is_uniform else size
             total += weight

@@ -12,8 +12,8 @@ from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...basics.primitives import below, helper
 from ...basics.stream import branch
+from ...sampling.draws import uniforms
 from ...sampling.flows import Flows
-from ...sampling.uniforms import uniforms
 from .budgets import LEAVING, Share
 from .sum_trees import SumTrees, add, fill, leaf_at, make_trees, total
 

@@ -1,7 +1,4 @@
-"""The NetworkX-style functions: thin fronts on the models.
-
-This module is imported in the middle of `import networkx`, so it imports nothing until a function runs.
-"""
+"""The functions of the two published models."""
 
 from __future__ import annotations
 
@@ -12,18 +9,7 @@ import nx_citation_gen as ncg
 if TYPE_CHECKING:
     import networkx as nx
 
-    from .basics.parameters import Array, PerCommunity
-
-__all__ = [
-    "community_price_pareto_expected_degree_sequence",
-    "community_price_pareto_graph",
-    "lfr_citation_graph",
-    "price_pareto_expected_degree_sequence",
-    "price_pareto_graph",
-    "sbm_citation_graph",
-    "vigor_dormancy_expected_degree_sequence",
-    "vigor_dormancy_graph",
-]
+    from ..basics.parameters import Array, PerCommunity
 
 
 def community_price_pareto_graph(
@@ -226,140 +212,6 @@ def vigor_dormancy_graph(
     4900
     """
     return ncg.VigorDormancy(m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
-
-
-def lfr_citation_graph(
-    n: int,
-    tau1: float,
-    tau2: float,
-    mu: float,
-    average_degree: float | None = None,
-    min_degree: int | None = None,
-    max_degree: int | None = None,
-    min_community: int | None = None,
-    max_community: int | None = None,
-    tol: float = 1.0e-7,
-    max_iters: int = 500,
-    seed: Any = None,
-) -> nx.Graph:
-    """Returns a citation network in place of `nx.LFR_benchmark_graph`, from the same arguments.
-
-    It solves for a Price-Pareto model with the sizes, degrees and mixing of the LFR benchmark [1]_, and grows it.
-
-    Parameters
-    ----------
-    n : int
-        The number of nodes.
-    tau1, tau2 : float
-        The exponents of the power laws of the degrees, from 1 to 20, and of the community sizes, from 0 to 20.
-    mu : float
-        The share of edges that join two communities, in the whole graph and at each community.
-    average_degree : float, optional
-    min_degree : int, optional
-        Give exactly one of these two. With the power law, each settles the other.
-    max_degree : int, optional
-        No degree is higher. By default only the size of the graph limits them.
-    min_community, max_community : int, optional
-        Bounds on the sizes. By default they follow the lowest and the highest degree.
-    tol : float
-        Has no effect: the lowest degree is solved for exactly.
-    max_iters : int, default 500
-        A graph that misses the request is drawn again, up to this many times and at most 60.
-    seed : integer, random_state, or None (default)
-        The source of randomness. One seed gives one graph.
-
-    Returns
-    -------
-    Graph
-        Its nodes are 0 to ``n - 1``. Each has ``community``, the set of its community's nodes, and ``time``, its
-        place in the order of arrival. ``G.graph["model"]`` holds the model as JSON.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule, or the request cannot be met. It is a `NetworkXError`.
-
-    See Also
-    --------
-    sbm_citation_graph, community_price_pareto_graph
-
-    References
-    ----------
-    .. [1] Lancichinetti, Fortunato and Radicchi, "Benchmark graphs for testing community detection algorithms",
-       Physical Review E 78, 046110 (2008).
-
-    Examples
-    --------
-    >>> G = nx.lfr_citation_graph(250, 3, 1.5, 0.1, average_degree=5, min_community=20, seed=10)
-    >>> round(2 * G.number_of_edges() / len(G), 1), round(ncg.mixing(G), 2)
-    (5.0, 0.1)
-    """
-    from .drop_in.lfr import lfr_graph
-    from .drop_in.lfr_request import Request
-
-    request = Request(n, tau1, tau2, mu, average_degree, min_degree, max_degree, min_community, max_community)
-    return lfr_graph(request, max_iters, seed)
-
-
-def sbm_citation_graph(
-    sizes: Any,
-    p: Any,
-    nodelist: Any = None,
-    seed: Any = None,
-    directed: bool = False,
-    selfloops: bool = False,
-    sparse: bool = True,
-    *,
-    rho: PerCommunity = 0.5,
-) -> nx.Graph:
-    """Returns a citation network in place of `nx.stochastic_block_model`, from the same arguments.
-
-    It solves for a Price-Pareto model in which each pair of blocks has the number of edges that the SBM expects,
-    rounded at random, and grows it.
-
-    Parameters
-    ----------
-    sizes : sequence of ints
-        The sizes of the blocks.
-    p : square array of floats
-        The density of edges from the row's block to the column's. It must be symmetric unless `directed`.
-    nodelist : sequence, optional
-        The nodes' ids, block by block. By default they are 0, 1, ...
-    seed : integer, random_state, or None (default)
-        The source of randomness. One seed gives one graph.
-    directed : bool, default False
-        Return a `DiGraph`. Its edges point back in time, so no density can be much above 0.5.
-    selfloops : bool, default False
-        Must be False: no paper cites itself.
-    sparse : bool, default True
-        Has no effect: one method serves all densities.
-    rho : float, or one per block, default 0.5
-        The share of preferential references. The lower it is, the more equal are the degrees.
-
-    Returns
-    -------
-    Graph or DiGraph
-        Each node has the integer ``block``, the same as ``community``, and ``time``, its place in the order of
-        arrival. ``G.graph`` holds the blocks' sets as ``"partition"``, and the model as JSON in ``"model"``.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule, or the request cannot be met. It is a `NetworkXError`.
-
-    See Also
-    --------
-    lfr_citation_graph, community_price_pareto_graph
-
-    Examples
-    --------
-    >>> G = nx.sbm_citation_graph([30, 70], [[0.2, 0.01], [0.01, 0.2]], seed=1)
-    >>> nx.cut_size(G, *G.graph["partition"])
-    21
-    """
-    from .drop_in.sbm import sbm_graph
-
-    return sbm_graph(sizes, p, nodelist, seed, directed, selfloops, rho)
 
 
 def community_price_pareto_expected_degree_sequence(

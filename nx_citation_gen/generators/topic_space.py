@@ -1,4 +1,4 @@
-"""The NetworkX-style functions of the topic-space model. Like `generators`, this imports nothing until one runs."""
+"""The functions of the topic-space model."""
 
 from __future__ import annotations
 
@@ -9,9 +9,7 @@ import nx_citation_gen as ncg
 if TYPE_CHECKING:
     import networkx as nx
 
-    from .basics.parameters import Array, PerCommunity
-
-__all__ = ["topic_space_expected_degree_sequence", "topic_space_graph"]
+    from ..basics.parameters import Array, PerCommunity
 
 
 def topic_space_graph(
