@@ -22,5 +22,5 @@ sphinx_gallery_conf = {
 html_theme = "pydata_sphinx_theme"
 html_title = project
 html_theme_options = {"header_links_before_dropdown": 7, "navbar_align": "left"}
-html_sidebars = {name: [] for name in ("quickstart", "api", "speed", "limits", "architecture")}
+html_sidebars = {name: [] for name in ("quickstart", "api", "speed", "limits", "architecture", "kernels")}
 myst_enable_extensions = ["deflist", "dollarmath"]

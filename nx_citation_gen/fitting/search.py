@@ -37,7 +37,7 @@ def search(rough: Misfit, full: Misfit, start: Array, bounds: Array, full_runs: 
             inner = np.clip(centre, bounds[0] + radius / 2, bounds[1] - radius / 2)
             cloud = np.clip(inner + radius * _design(len(start), branch(round_key, -1)), *bounds)
             runs = [(full, centre)] * checks + [(rough, point) for point in cloud]
-            keyed = [partial(*run, branch(round_key, index)) for index, run in enumerate(runs)]
+            keyed = [partial(run, point, branch(round_key, index)) for index, (run, point) in enumerate(runs)]
             found = list(in_threads(operator.call, keyed, ahead=len(runs)))
             points, misfits = np.concatenate([points, cloud]), misfits + found[checks:]
             level, slopes = _plane(points - centre, np.array(misfits), radius)
