@@ -12,7 +12,7 @@ import nx_citation_gen as ncg
 # NetworkX refuses tau2 = 1, and gives up on many seeds of the tighter settings.
 LFR = {
     "documented example": {"tau1": 3, "tau2": 1.5, "mu": 0.1, "average_degree": 5, "min_community": 20},
-    "degree 20": {"tau1": 2, "tau2": 1.1, "mu": 0.3, "average_degree": 20, "max_degree": 50}
+    "degrees 10 to 50": {"tau1": 2, "tau2": 1.1, "mu": 0.3, "min_degree": 10, "max_degree": 50}
     | {"min_community": 20, "max_community": 100},
 }
 

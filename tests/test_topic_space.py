@@ -242,10 +242,10 @@ def test_papers_cite_all_that_they_can():
 
 
 PINNED = [
-    (TopicSpace(5, 10, 0.3), 2978978540),
+    (TopicSpace(5, 10, 0.3), 1608657028),
     (
         TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1),
-        1862538961,
+        1599358400,
     ),
 ]
 

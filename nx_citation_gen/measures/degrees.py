@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.parameters import Array
-from ..graph.counts import ranks_within
+from ..graph.counts import occurrences, ranks_within
 from .adjacency import Adjacency
 
 
@@ -21,9 +21,13 @@ def assortativity(links: Adjacency, degree: Array) -> float:
     """Pearson's correlation of `degree` at the two ends of the edges; NaN if it is constant at either."""
     if not len(links.indices):
         return np.nan
-    start, end = (ends - ends.mean() for ends in (degree.repeat(links.degree()), degree[links.indices]))
-    scale = np.sqrt((start @ start) * (end @ end))
-    return float(start @ end / scale) if scale else np.nan
+    if not (edges := len(links.indices)):
+        return np.nan
+    # Sums over nodes where they serve; and no dot product, whose own threads would fight those of a fit.
+    made, received = links.degree(), occurrences(links.indices, len(degree))
+    start, end = (degree - (degree * count).sum() / edges for count in (made, received))
+    scale = np.sqrt((start**2 * made).sum() * (end**2 * received).sum())
+    return float((start.repeat(made) * end[links.indices]).sum() / scale) if scale else np.nan
 
 
 def ks_by_community(one: tuple[Array, Array], other: tuple[Array, Array], count: int) -> Array:

@@ -20,8 +20,10 @@ class Flows:
         source, target, weight = _entries(flows, count)
         for index in np.flatnonzero(~((weight >= 0) & (weight <= 1e100)))[:1]:
             refuse(f"flows[{source[index]}, {target[index]}]", "between 0 and 1e100", weight[index])
-        pairs, pair = np.unique(source.astype(np.int64) * count + target, return_inverse=True)
-        weight = np.bincount(pair, weight)
+        pairs = source * count + target
+        if (pairs[1:] <= pairs[:-1]).any():
+            pairs, pair = np.unique(pairs, return_inverse=True)
+            weight = np.bincount(pair, weight)
         self.count, self.weight = count, read_only(weight[weight > 0])
         self.source, self.target = map(read_only, np.divmod(pairs[weight > 0], count))
 

@@ -51,7 +51,12 @@ class Aims:
         aims = [
             Aim("Gini index of in-degrees", gini(degree), 0.015),
             *(Aim(f"share with in-degree up to {k}", np.mean(degree <= k), 0.015) for k in self.degrees),
-            Aim("in-degree of a typical target", np.expm1(degree @ np.log1p(degree) / max(degree.sum(), 1)), 0.1, 1),
+            Aim(
+                "in-degree of a typical target",
+                np.expm1((degree * np.log1p(degree)).sum() / max(degree.sum(), 1)),
+                0.1,
+                1,
+            ),
             Aim("KS distance of out-degrees", abs(lengths - self.lengths).max(), 0.015),
             Aim("correlation of in- and out-degree", _correlation(np.log1p(degree), np.log1p(length)), 0.06),
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
@@ -66,7 +71,7 @@ class Aims:
         if self.has_isolated:
             aims.append(Aim("share with no edge", np.mean(degree + length == 0), 0.01))
         if self.real.community.any():
-            aims.append(Aim("AMI of Leiden to the labels", ami(found, g.community), 0.01))
+            aims.append(Aim("AMI of Leiden to the labels", ami(g.community, found), 0.01))
         if "time" in self.real.node_data:
             aims.append(Aim("relative age of references", self._relative_age(g), 0.02))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]
@@ -79,4 +84,6 @@ class Aims:
 
 
 def _correlation(one: Array, other: Array) -> float:
-    return float(np.corrcoef(one, other)[0, 1]) if np.ptp(one) and np.ptp(other) else 0.0
+    return (
+        float(np.mean((one - one.mean()) * other) / (one.std() * other.std())) if np.ptp(one) and np.ptp(other) else 0.0
+    )

@@ -21,7 +21,7 @@ from .parameters import Parameters
 SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
 # All of its replicas add up to about this many nodes and edges, within these numbers of rounds.
 SEARCH_WORK, FEWEST_ROUNDS, MOST_ROUNDS = 1e7, 12, 18
-FULL_SIZE_WORK = 8e6  # likewise for the replicas of full size, though there are always a few
+FULL_SIZE_WORK = 6e6  # likewise for the replicas of full size, though there are always a few
 
 
 class Range(NamedTuple):

@@ -53,7 +53,7 @@ class Parameters(Model):
         elif self.flows is None and count > 1:
             refuse("mu", "between 0 and 1, unless flows gives the mixing", None)
         if self.flows is not None:
-            self.keep(flows=self.flows if getattr(self.flows, "count", None) == count else Flows(self.flows, count))
+            self.keep(flows=Flows(self.flows, count))
             self.flows.check(self.communities, self.leaving_share)
         self.communities.check_mixing(self.leaving_share * (self.communities.shares > 0))
         if self.out_variance is not None and self.lengths is not None:

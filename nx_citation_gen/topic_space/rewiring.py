@@ -7,6 +7,7 @@ from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..basics.primitives import below, helper
 from ..basics.stream import branch, uniform
+from ..graph.counts import grouped, occurrences
 from ..sampling.draws import shuffled, uniforms
 from .routes import Routes
 
@@ -23,8 +24,9 @@ def adopt(share: float, place: Array, routes: Routes, indptr: Array, indices: Ar
     lone = shuffled(lone, branch(key, 0))[: int(share * len(lone) + uniform(key, 1))]
     citing = np.flatnonzero(indptr[1:] > indptr[:-1])
     if len(lone) and len(citing):
-        ring = citing[np.argsort(place[citing], kind="stable")]
-        nearest, first_later = np.searchsorted(place[ring], place[lone]), np.searchsorted(citing, lone)
+        cell = (place * (cells := len(citing) // 2 + 1)).astype(np.int32)  # cheaper than sorting by place
+        first, ring = grouped(cell[citing], occurrences(cell[citing], cells + 1))
+        ring, nearest, first_later = citing[ring], first[cell[lone]], np.searchsorted(citing, lone)
         usual = degree[(degree > 0) & (indptr[1:] == indptr[:-1])].clip(max=MOST_ADOPTED)
         due = np.resize(shuffled(usual, branch(key, 3)), len(lone)).clip(min=1)
         arrays = lone, due, nearest, first_later, ring, citing, routes, indptr, indices, degree

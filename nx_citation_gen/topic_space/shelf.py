@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..basics.primitives import below, helper, prefetch, rare_helper, unsigned
 from ..basics.stream import branch, uniform
@@ -34,10 +35,17 @@ def make_shelf(N: int, mean_length: float, width: float, tail: float, ageing: fl
     needed = SLOTS_PER_PAPER * max(N / (1 + ageing), min(N, fewest_shown), 4)
     splits = int(needed / 16).bit_length() - 1
     size = math.ceil(needed / 2**splits)
-    distances = np.array([_distance(tail, 1 - index / QUANTILES) for index in range(QUANTILES)])
+    distances = np.empty(QUANTILES)
+    _tabulate(tail, distances, work=QUANTILES / 10)
     slots = np.empty(size << splits, np.int64)
     slots[:size] = EMPTY
     return Shelf(slots, np.array([size], np.int64), ageing, fewest_shown, width, tail, distances)
+
+
+@Kernel
+def _tabulate(tail: float, distances: Array) -> None:
+    for quantile in range(QUANTILES):
+        distances[quantile] = _distance(tail, 1 - quantile / QUANTILES)
 
 
 @helper
