@@ -99,7 +99,8 @@ def _as_generated(G: Any) -> CitationGraph:
     if g.model is None and "model" in attributes:
         raise ParameterError(
             "the graph is no longer as its model generated it: its nodes, their order of arrival, their communities "
-            "or its edges have changed; to predict the degrees of such a graph, fit a model to it"
+            "or its edges have changed, as they also do in the forms of LFR and the SBM; ask the model in "
+            "G.graph['model'] for its own graphs' degrees, or fit a model to this one"
         )
     return g
 

@@ -247,7 +247,12 @@ class Model(Process):
 
 
 def load_model(path: PathLike) -> Model:
-    """Read a model from the JSON file that its `save` method, or the ``fit`` command, wrote."""
+    """Read a model from the JSON file that its `save` method, or the ``fit`` command, wrote.
+
+    See Also
+    --------
+    read_graph, register_model
+    """
     return Model.from_json(Path(path).read_bytes())
 
 

@@ -53,7 +53,7 @@ class Request:
     def room(self, sizes: Array) -> Array:
         """The highest degree that a member of each community could have, at the mixing `mu`."""
         sides = (sizes - 1, 1 - self.mu), (self.n - sizes, self.mu)
-        return np.min([nodes / share for nodes, share in sides if share], axis=0)
+        return np.min([nodes / max(share, 1e-100) for nodes, share in sides if share], axis=0)
 
     def size_for(self, degree: float) -> int:
         """The smallest community that has room for the inner edges of a node."""

@@ -125,6 +125,10 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
         The labels, as in :meth:`PricePareto.fit`.
     seed : integer, random_state, or None (default)
         The source of randomness.
+
+    See Also
+    --------
+    matched_sbm, realism
     """
     key = key_from(seed)
     g, source = observe(G, community, key, simple=True)[0], np.random.default_rng(key)

@@ -77,6 +77,10 @@ def community_price_pareto_graph(
         If a parameter breaks its rule or the graph cannot fit in memory. It is both a `NetworkXError` and
         a `ValueError`.
 
+    See Also
+    --------
+    PricePareto, price_pareto_graph, topic_space_graph, community_price_pareto_expected_degree_sequence
+
     References
     ----------
     .. [1] Brzozowski, Gagolewski, Siudem and Żogała-Siudem, "The Price-Pareto growth model of networks with
@@ -133,6 +137,10 @@ def price_pareto_graph(
     ------
     ParameterError
         If a parameter breaks its rule or the graph cannot fit in memory.
+
+    See Also
+    --------
+    community_price_pareto_graph, price_pareto_expected_degree_sequence
 
     References
     ----------
@@ -196,6 +204,10 @@ def vigor_dormancy_graph(
     ParameterError
         If a parameter breaks its rule or the graph cannot fit in memory.
 
+    See Also
+    --------
+    VigorDormancy, vigor_dormancy_expected_degree_sequence
+
     Notes
     -----
     These graphs are chains in time. Modularity prefers time slices to fields unless
@@ -255,6 +267,10 @@ def community_price_pareto_expected_degree_sequence(
     ParameterError
         If a parameter breaks its rule.
 
+    See Also
+    --------
+    community_price_pareto_graph, expected_degree_sequence
+
     Examples
     --------
     >>> degrees = nx.community_price_pareto_expected_degree_sequence(2000, [0.3, 0.7], 4, 0.5, community=0)
@@ -298,6 +314,10 @@ def price_pareto_expected_degree_sequence(
     ------
     ParameterError
         If a parameter breaks its rule.
+
+    See Also
+    --------
+    price_pareto_graph, expected_degree_sequence
 
     Examples
     --------
@@ -344,6 +364,10 @@ def vigor_dormancy_expected_degree_sequence(
     ------
     ParameterError
         If a parameter breaks its rule.
+
+    See Also
+    --------
+    vigor_dormancy_graph, expected_degree_sequence
 
     Examples
     --------

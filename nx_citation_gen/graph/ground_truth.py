@@ -26,6 +26,10 @@ def partition(G: Any, community: Any = "community") -> list[set[Any]]:
     community : str or mapping, default "community"
         The node attribute that holds the labels, or the labels by node.
 
+    See Also
+    --------
+    mixing, as_lfr
+
     Examples
     --------
     >>> G = nx.community_price_pareto_graph(1000, 4, 5, 0.5, seed=1, mu=0.1)
@@ -52,6 +56,10 @@ def mixing(G: Any, community: Any = "community", *, per_community: bool = False)
     per_community : bool, default False
         Return a dict instead: for each label, the share of its members' references that leave it.
 
+    See Also
+    --------
+    partition, compare
+
     Examples
     --------
     >>> round(ncg.mixing(ncg.VigorDormancy(5, 10, 7, p=4, mu=0.3).sample(2000, seed=1)), 3)
@@ -68,6 +76,10 @@ def mixing(G: Any, community: Any = "community", *, per_community: bool = False)
 
 def as_lfr(G: Any) -> nx.Graph:
     """An undirected copy in the form of `nx.LFR_benchmark_graph`: ``community`` is the set of its members.
+
+    See Also
+    --------
+    lfr_citation_graph, as_sbm
 
     Examples
     --------
@@ -86,6 +98,10 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
 
     Scripts for the SBM count on its nodes being numbered block by block, so the nodes are renumbered that
     way. The attribute ``original`` holds each node's id in `G`.
+
+    See Also
+    --------
+    sbm_citation_graph, as_lfr
 
     Examples
     --------

@@ -22,6 +22,10 @@ class PricePareto(Parameters):
 
     The parameters are those of :func:`community_price_pareto_graph`. They are checked once, here.
 
+    See Also
+    --------
+    community_price_pareto_graph, TopicSpace, VigorDormancy
+
     Examples
     --------
     >>> model = ncg.PricePareto(p=[0.3, 0.7], m=5, rho=0.5, mu=0.2)

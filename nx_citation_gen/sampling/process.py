@@ -28,6 +28,10 @@ class Edges(NamedTuple):
     facts : dict, optional
         With it the process vouches for its arrays, which then go unchecked, and for the values that it gives for
         ``"simple"`` and ``"in_time_order"``.
+
+    See Also
+    --------
+    Model, register_model
     """
 
     indptr: Array
@@ -37,7 +41,12 @@ class Edges(NamedTuple):
 
 
 def parameter(help: str, default: Any = MISSING, *, per_community: bool = True) -> Any:
-    """A model's field, with its help for the command line. A tuple in it holds one value per community, or not."""
+    """A model's field, with its help for the command line. A tuple in it holds one value per community, or not.
+
+    See Also
+    --------
+    Model, register_model
+    """
     return field(default=default, metadata={"help": help, "per_community": per_community})
 
 

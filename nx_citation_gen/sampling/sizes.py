@@ -38,6 +38,10 @@ def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None
     ParameterError
         If no sizes within the bounds sum to `N`.
 
+    See Also
+    --------
+    lfr_citation_graph, community_price_pareto_graph
+
     Examples
     --------
     >>> sizes = ncg.power_law_sizes(1000, 1, 20, 100, seed=1)

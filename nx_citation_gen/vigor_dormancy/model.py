@@ -22,6 +22,10 @@ class VigorDormancy(Parameters):
 
     The parameters are those of :func:`vigor_dormancy_graph`. They are checked once, here.
 
+    See Also
+    --------
+    vigor_dormancy_graph, PricePareto
+
     Examples
     --------
     >>> ncg.VigorDormancy(m=5, m0=20, alpha=7).sample(1000, seed=1).number_of_edges()

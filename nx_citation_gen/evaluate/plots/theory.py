@@ -31,6 +31,10 @@ def plot_expected_sequence(
     ax : matplotlib axes, optional
     **style
         For the lines, as in matplotlib's `plot`.
+
+    See Also
+    --------
+    plot_survival, expected_degree_sequence
     """
     ax = axes_or_new(ax)
     for index in range(min(len(model.communities), MOST_CURVES)) if communities is None else communities:
