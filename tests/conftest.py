@@ -26,7 +26,8 @@ def python(tmp_path):
     """Run a new interpreter in an empty folder, with warnings as errors."""
 
     def run(*arguments, check=True, **environment):
-        command = [sys.executable, "-W", "error", *map(str, arguments)]
+        # Any -W makes pyparsing report on the grammar of older matplotlibs.
+        command = [sys.executable, "-W", "error", "-W", "ignore:::pyparsing", *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
         assert not check or done.returncode == 0, done.stderr
         return done

@@ -32,6 +32,12 @@ def test_fit_saves_a_model_that_generate_loads(command, tmp_path):
     assert "alpha" in command("fit replica.npz --model vigor-dormancy").stdout
 
 
+def test_a_file_without_labels_is_one_community_and_the_fit_says_so(command, tmp_path):
+    (tmp_path / "g.tsv").write_text(command(GENERATE + " --seed 1").stdout)
+    assert "has no labels, so it is one community" in command("fit g.tsv -o model.json").stdout
+    assert ncg.load_model(tmp_path / "model.json").p == (1.0,)
+
+
 def test_sweep_prints_csv_and_plots(command, tmp_path):
     done = command("sweep vigor-dormancy -N 300 -p 3 -m 4 --m0 5 --alpha inf --grid mu=0,0.5 --seeds 2 --plot p.png")
     assert pandas.read_csv(io.StringIO(done.stdout))["mixing"].tolist() == [0, 0, 0.5, 0.5]

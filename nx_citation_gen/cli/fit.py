@@ -94,7 +94,9 @@ def fitted(edges: str, reading: dict[str, Any], model: str, seed: int, **given: 
     if "community" in options:
         options["community"] = COMMUNITIES[options["community"]]
     elif g.labels == () and "community" in accepted:
-        raise ParameterError(f"{edges} has no labels; give --labels or --label-column, or --community leiden or none")
+        advice = "give --labels or --label-column, or --community leiden"
+        g = g.vouched(notes=(*g.notes, f"The file has no labels, so it is one community; for more, {advice}."))
+        options["community"] = None
     return estimator(g, seed=seed, **options)
 
 
