@@ -177,6 +177,12 @@ def test_lengths_follow_their_histogram_tilted_to_each_mean():
         assert np.ptp(powers) < 0.15
 
 
+def test_a_graphs_own_histogram_comes_back_without_being_made_up_twice():
+    g = TopicSpace(1, 10, 0).sample(500, 1)
+    counts = np.bincount(g.out_degree())
+    assert np.bincount(TopicSpace(1, 10, 0, lengths=counts).sample(500, 2).out_degree()).tolist() == counts.tolist()
+
+
 @pytest.mark.parametrize("share", [0.02, 0.3, 0.8])
 def test_reciprocity_is_the_share_of_mutual_edges(share):
     G = nx.topic_space_graph(2000, 5, 8, 0.3, 1, reciprocity=share)
@@ -243,10 +249,7 @@ def test_papers_cite_all_that_they_can():
 
 PINNED = [
     (TopicSpace(5, 10, 0.3), 1608657028),
-    (
-        TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1),
-        1599358400,
-    ),
+    (TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1), 37542554),
 ]
 
 

@@ -15,6 +15,7 @@ from .routes import Routes
 
 # The columns of a community's account, which count down as its papers are grown.
 REFERENCES, LEAVING, FEWEST_LEAVING, MOST_LEAVING, ARRIVED, ACCOUNT_WIDTH = range(6)
+MOST_TRADERS = 2000
 
 
 class Budget(NamedTuple):
@@ -59,8 +60,14 @@ def _fix_lengths(
     for node in range(start, stop):
         own = routes.community[node]
         mu, members = budget.mu[own], account[own, ARRIVED]
+        if (1 - mu) * wanted[node] > members:
+            _trade_for_shorter(wanted, routes, node, members, members / (1 - mu))
         share = wanted[node] / asked[own] if asked[own] > 0 else 1.0
-        length = min(int(due[own] * share + (branch(key, node) >> 43) * 2.0**-20), due[own], node)
+        # Leave no more than the later members have room for.
+        later = routes.first_member[own + 1] - routes.first_member[own] - members - 1
+        pairs = later * (members + (later + 1) / 2)
+        least = due[own] - max(pairs, pairs / max(1 - mu, 1e-9) - later)
+        length = min(int(max(due[own] * share, least) + (branch(key, node) >> 43) * 2.0**-20), due[own], node)
         outsiders = _outsiders(routes, account, own, length) if routes.by_flows else node - members
         # Too few targets on either side shorten the whole list, which keeps the mixing.
         if (1 - mu) * length > members:
@@ -74,6 +81,17 @@ def _fix_lengths(
         account[own, FEWEST_LEAVING] += max(length - members, 0)
         account[own, MOST_LEAVING] += min(length, outsiders)
         account[own, ARRIVED] = members + 1
+
+
+@helper
+def _trade_for_shorter(wanted: Array, routes: Routes, node: int, rank: int, room: float) -> None:
+    """Swap lengths with a later member whose list fits, so that the law of the lengths stays as it is."""
+    first, end = routes.first_member[routes.community[node]] + rank + 1, routes.first_member[routes.community[node] + 1]
+    for position in range(first, min(first + MOST_TRADERS, end)):
+        other = routes.members[position]
+        if wanted[other] <= room:
+            wanted[node], wanted[other] = wanted[other], wanted[node]
+            break
 
 
 @helper
