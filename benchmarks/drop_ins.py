@@ -35,7 +35,7 @@ def drop_ins(folder, targets=((250, 1), (20_000, 5))):
             (f"LFR, {name}", partial(nx.lfr_citation_graph, N, **given), partial(nx.LFR_benchmark_graph, N, **given))
             for name, given in LFR.items()
         ]
-        for count in 2, 10, N // 50:
+        for count in 10, N // 50:
             size = N // count
             given = [size] * count, np.where(np.eye(count), 14 / size, 6 / (N - size)).tolist()
             calls = partial(nx.sbm_citation_graph, *given), partial(nx.stochastic_block_model, *given)

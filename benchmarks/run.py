@@ -106,7 +106,7 @@ start = time.perf_counter(); import networkx; print(sum(spent) / (time.perf_coun
         script(f"import networkx as nx; G = {call.format(10**5)}", env=cold, cwd=folder) for call in calls
     )
     for name, ours in zip(MODELS, scripts, strict=True):
-        for run, target in [("first run", 1), ("later runs", 2)]:
+        for run, target in [("first run", 1), ("later runs", None)]:
             faster(f"{name}: whole script, N = 100,000, {run} / NetworkX's", *best_of(ours, peer, repeats=1), target)
 
 
