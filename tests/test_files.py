@@ -259,3 +259,10 @@ def test_published_files_with_times(data, files, column, size):
     nodes = pandas.read_csv(data / files[1], sep="\t", index_col=0, parse_dates=["date"] * (column == "date"))
     assert (len(g), g.number_of_edges(), len(g.labels)) == size
     np.testing.assert_array_equal(g.node_data["time"], nodes[column][g.ids].to_numpy())
+
+
+def test_a_first_row_that_counts_the_nodes_and_edges_is_not_taken_for_an_edge(tmp_path):
+    (path := tmp_path / "g.txt").write_text("5 4\n1 0\n2 0\n3 1\n4 1\n")
+    with pytest.raises(ncg.ParameterError, match="may count the nodes and edges"):
+        ncg.read_graph(path)
+    assert [ncg.read_graph(path, header=header).number_of_edges() for header in (True, False)] == [4, 5]

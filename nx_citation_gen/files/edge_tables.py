@@ -59,6 +59,8 @@ def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
         contents = from_ids(sources, targets)
         if not named:
             _check_ends_are_alike(table, contents, citing, cited)
+            if choices.header is None and not table.header:
+                _check_first_row_is_no_count(contents)
     check_not_mangled(contents.ids, "id")
     contents = contents.noting(*table.notes)
     if not named and (choices.reverse or ending == ".cites"):  # LINQS lists the cited first
@@ -104,6 +106,21 @@ def _check_ends_are_alike(table: Table, contents: Contents, citing: int, cited: 
     )
     if len(rows) > 1 and not one & other and not np.isin(contents.sources, contents.targets).any():
         raise ParameterError(f"{rows[0][citing][:60]!r} and {rows[0][cited][:60]!r} are not ids of one kind; {SETTLE}")
+
+
+def _check_first_row_is_no_count(contents: Contents) -> None:
+    """Some lists open with their numbers of nodes and of edges."""
+    if len(contents.sources) > 3 and pa.types.is_integer(contents.ids.type):
+        ids = np.asarray(contents.ids)
+        nodes, edges = ids[contents.sources[0]], ids[contents.targets[0]]
+        if (
+            edges == len(contents.sources) - 1
+            and nodes >= ids[np.append(contents.sources[1:], contents.targets[1:])].max()
+        ):
+            raise ParameterError(
+                f"its first row, {nodes} {edges}, may count the nodes and edges; "
+                "give header=True if it does, and header=False if it is an edge"
+            )
 
 
 def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:
