@@ -180,6 +180,15 @@ def test_reversed_columns_are_suspected():
     assert "reversed" not in str(PricePareto.fit(G))
 
 
+def test_a_crawl_is_not_taken_for_reversed_columns():
+    G = PricePareto(3, 12, 0.2, mu=0.2).graph(3000, 1)
+    G.remove_edges_from([(u, v) for u, v in G.edges if u % 5])  # only every fifth list of references was fetched
+    G.remove_nodes_from(list(nx.isolates(G)))
+    fit = PricePareto.fit(G)
+    assert gini(fit.graph.out_degree()) > gini(fit.graph.in_degree()) + 0.1
+    assert "reversed" not in str(fit)
+
+
 def test_a_small_real_graph_is_fitted_and_printed_without_numba(data, python):
     code = "import sys, nx_citation_gen as ncg; str(ncg.PricePareto.fit(ncg.read_graph(sys.argv[1])))"
     assert python("-c", code + "; print('numba' in sys.modules)", data / "cora/cora.cites").stdout == "False\n"

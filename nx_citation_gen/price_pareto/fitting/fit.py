@@ -69,9 +69,15 @@ def _advice(g: CitationGraph, model: Parameters, method: str, decay: bool) -> li
         advice.append("Sorted degrees cannot reveal ageing. To measure q, give times to the default method.")
     rho = model.each("rho")
     mostly_on_a_bound = model.communities.shares @ ((rho < 1e-9) | (rho > 1 - 1e-9)) >= 0.5
-    if mostly_on_a_bound and not dated and gini(g.out_degree()) > gini(g.in_degree()) + 0.1:
+    if mostly_on_a_bound and not dated and _lists_are_more_unequal_than_citations(g):
         advice.append(
             "The out-degrees are far more unequal than the in-degrees, so the columns may be reversed. Edges must "
             "point from the citing node to the cited one; if they do not, read the file with reverse=True (--reverse)."
         )
     return advice
+
+
+def _lists_are_more_unequal_than_citations(g: CitationGraph) -> bool:
+    """It must hold without the zeros too, since a crawl has no references for the papers at which it stopped."""
+    made, received = g.out_degree(), g.in_degree()
+    return gini(made) > gini(received) + 0.1 and gini(made[made > 0]) > gini(received[received > 0])
