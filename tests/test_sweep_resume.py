@@ -12,7 +12,9 @@ import pytest
 from test_sweep import MODEL, assert_same_scores
 
 import nx_citation_gen as ncg
-from nx_citation_gen.evaluate.sweeping.fingerprint import fingerprint
+from nx_citation_gen.evaluate.sweeping import libraries
+from nx_citation_gen.evaluate.sweeping.fingerprint import fingerprint, given_parameters
+from nx_citation_gen.measures.detectors import DETECTORS
 
 STORED = Path(__file__).with_name("sweep_0.1.0.csv")
 louvain = nx.community.louvain_communities
@@ -191,9 +193,37 @@ def test_a_file_of_the_first_release_opens_and_resumes(path):
     assert path.read_bytes() == STORED.read_bytes()
     with pytest.warns(UserWarning, match="4 rows .* version 0.1"):
         table = run(model, seeds=3)
-    pandas.testing.assert_frame_equal(table, run(model, seeds=3))
+    with pytest.warns(UserWarning, match="4 rows .* version 0.1"):
+        pandas.testing.assert_frame_equal(table, run(model, seeds=3))
     assert path.read_text().startswith(STORED.read_text())
     assert len(pandas.read_csv(path)) == 6
+
+
+def sweep_of_built_ins(path, seeds):
+    models = [ncg.PricePareto(3, 5, 0.5, mu=0.2), ncg.VigorDormancy(5, 10, 7, p=3, mu=0.2), ncg.TopicSpace(3, 5, 0.2)]
+    return ncg.sweep(models, 90, None, seeds, list(DETECTORS), baselines="sbm", output=path)
+
+
+def test_a_later_release_opens_a_file_of_this_one_and_says_when_it_mixes_rows(path, monkeypatch):
+    release, pinned = libraries._release, {"igraph": "igraph 1", "networkx": "networkx 3", "networkit": "networkit 11"}
+    monkeypatch.setattr(libraries, "_release", lambda package: pinned.get(package) or release(package))
+    monkeypatch.setattr(ncg, "__version__", "9.0.0")
+    shutil.copy(original := STORED.with_name("sweep_0.2.0.csv"), path)
+    stored = pandas.read_csv(path).drop(columns="setup")
+    pandas.testing.assert_frame_equal(sweep_of_built_ins(path, 1).iloc[:, :-1], stored.iloc[:, :-1], check_dtype=False)
+    assert path.read_bytes() == original.read_bytes()
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="36 rows .* version 0.2.0"):
+            sweep_of_built_ins(path, 2)
+    assert pandas.read_csv(path)["setup"].str[-5:].tolist() == ["0.2.0"] * 36 + ["9.0.0"] * 36
+
+
+def test_a_model_counts_by_the_parameters_that_it_was_given():
+    flows = [{"flows": [[0, 1, 1], [1, 0, weight], [1, 1, 0]]} for weight in (1, 2)]
+    changes = [{}, {"p": [1, 2, 3]}, {"m": 6}, {"q": 0.9}, {"max_degree": 30}, *flows]
+    marks = {fingerprint(ncg.PricePareto(3, 5, 0.5, mu=0.2).with_parameters(**change)) for change in changes}
+    assert len(marks - {None}) == len(changes)
+    assert given_parameters(ncg.PricePareto(3, 5, 0.5)).keys() == {"p", "m", "rho"}
 
 
 def test_one_sweep_at_a_time_and_a_killed_one_blocks_nothing(path):

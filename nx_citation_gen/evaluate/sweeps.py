@@ -1,7 +1,7 @@
 """Detection accuracy over generators, parameters and seeds."""
 
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import ExitStack, closing
 from typing import Any
 from uuid import uuid4
@@ -13,7 +13,7 @@ from ..basics.parameters import POSITIVE, number, refuse, whole
 from ..errors import needs_extra
 from .sweeping.journal import Journal, locked
 from .sweeping.plan import Plan, listed, plan_sweep
-from .sweeping.resume import UNKNOWN, Resumption
+from .sweeping.resume import Resumption
 from .sweeping.trial import MEASURES, Trial, run_trial
 from .sweeping.worker import end_workers
 
@@ -55,7 +55,7 @@ def sweep(
         The number of joblib workers. An active ``joblib.parallel_config``, such as Dask's, is followed.
     output : path, optional
         A CSV file that gets each row as it finishes. Rows already in it are not run again, provided that they
-        come from the same generator and detector.
+        come from the same generator and detector. A file that mixes versions of this package gives a warning.
     timeout : float, default 120
         The seconds that making one graph may take, apart from compiling, importing and waiting.
     progress : bool, optional
@@ -104,8 +104,8 @@ def sweep(
         rows, trials = _rows_and_trials(plan, seeds, resumption, sweep_id, timeout)
         if resumption and trials:
             stack.callback(resumption.remember)
-            for caution in _cautions(resumption, rows):
-                warnings.warn(caution, stacklevel=2)
+        for caution in resumption.cautions(rows, adding=bool(trials)) if resumption else ():
+            warnings.warn(caution, stacklevel=2)
         total, hidden = len(plan.makers) * len(seeds), None if progress is None else not progress
         done = stack.enter_context(closing(_run(trials, n_jobs)))
         for results in tqdm(done, total=total, initial=total - len(trials), unit="graph", disable=hidden):
@@ -137,17 +137,6 @@ def _rows_and_trials(
             if pending:
                 trials.append(Trial(sweep_id, of_maker["generator"], maker, seed, pending, timeout))
     return rows, trials
-
-
-def _cautions(resumption: Resumption, rows: list[dict[str, Any]]) -> Iterator[str]:
-    if resumption.rows_from_0_1:
-        yield (
-            f"{resumption.rows_from_0_1} rows of {resumption.journal.path} are from version 0.1, whose Price-Pareto "
-            "graphs with mu had slightly fewer edges than those of the new rows; delete them to run them again"
-        )
-    if row := next((row for row in rows if UNKNOWN in row["setup"]), None):
-        name = row["generator" if row["setup"].startswith(UNKNOWN) else "detector"]
-        yield f"this sweep cannot be resumed: {name!r} holds something that cannot be compared, such as a lock"
 
 
 def _run(trials: list[Trial], n_jobs: int | None) -> Generator[dict[int, dict[str, Any]], None, None]:

@@ -2,14 +2,19 @@
 
 Released code counts by name and version. Other code counts by its instructions, not its lines, and by every value
 that it can reach: defaults, closures, globals, attributes and imports.
+
+Users' files hold these checksums, so those of our own models, detectors and baselines must stay the same in every
+release.
 """
 
 import copyreg
 import dis
+import json
 import os
 import random
 import sys
 from collections.abc import Iterator
+from dataclasses import fields
 from functools import cached_property, partial, reduce
 from hashlib import sha256
 from importlib import import_module, util
@@ -18,7 +23,8 @@ from typing import Any
 
 import numpy as np
 
-from .libraries import release_of
+from ...core.model import Model
+from .libraries import is_built_in, release_of
 
 PLAIN = {type(None), type(...), bool, int, float, complex, str, bytes}
 # With these, the text of a function does not tell what it uses.
@@ -33,6 +39,13 @@ def fingerprint(value: Any) -> str | None:
         return _digest(_describe(value, {}))[:12]
     except Exception:  # users' objects can refuse in any way
         return None
+
+
+def given_parameters(model: Model) -> dict[str, str]:
+    """Those that differ from their defaults, as JSON. A later release may have more, at their defaults."""
+    saved = json.loads(model.to_json())["parameters"]
+    given = (item.name for item in fields(model) if item.name in saved and getattr(model, item.name) != item.default)
+    return {name: json.dumps(saved[name]) for name in given}
 
 
 def _digest(text: str) -> str:
@@ -65,6 +78,8 @@ def _parts(value: Any) -> Any:
     if name := _released_name(value):
         return name
     match value:
+        case Model() if is_built_in(value):
+            return sorted(given_parameters(value).items())
         case ModuleType() if not str(getattr(value, "__file__", None) or ".py").endswith(".py"):
             raise TypeError("a compiled module of no release")
         case ModuleType():

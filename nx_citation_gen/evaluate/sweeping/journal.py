@@ -18,7 +18,7 @@ from .fingerprint import fingerprint
 from .trial import MEASURES
 
 LONGEST_CELL = 2000
-WHOLE_SETUP = r"\w{12}h|(\w{12}|unknown)-(\w{12}|unknown)"
+WHOLE_SETUP = r"\w{12}h|(\w{12}|unknown)-(\w{12}|unknown)-\d+\.\d+\.\d\S*"
 
 
 @contextmanager

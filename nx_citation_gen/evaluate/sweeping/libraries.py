@@ -14,10 +14,19 @@ def release_of(module: str | None) -> str | None:
     return _release((module or "__main__").partition(".")[0])
 
 
+def own_version() -> str:
+    return sys.modules[PACKAGE].__version__
+
+
+def is_built_in(value: object) -> bool:
+    """Whether it is an instance of one of this package's own classes."""
+    return type(value).__module__.partition(".")[0] == PACKAGE
+
+
 @cache
 def _release(package: str) -> str | None:
     if package == PACKAGE:
-        return f"{PACKAGE} {sys.modules[PACKAGE].__version__}"
+        return PACKAGE  # its version stands beside the fingerprints, so that later ones can still use a sweep's rows
     try:
         spec = None if package == "__main__" else util.find_spec(package)
     except (ImportError, ValueError):

@@ -20,7 +20,7 @@ from ...measures.detectors import Detector
 from ...measures.scores import ami, ari, nmi
 from ..baselines import matched_sbm, shuffled, undirected_pairs
 from .clock import in_thread
-from .libraries import PACKAGE
+from .libraries import is_built_in
 from .worker import in_process
 
 MEASURES = ["ami", "nmi", "ari", "modularity", "communities", "mixing", "mean_degree"]
@@ -38,8 +38,9 @@ class Maker(NamedTuple):
 
     @property
     def always_ends(self) -> bool:
-        is_ours = isinstance(self.generator, Model) and type(self.generator).__module__.startswith(PACKAGE + ".")
-        return is_ours and self.baseline in (None, directed_sbm)
+        return (
+            isinstance(self.generator, Model) and is_built_in(self.generator) and self.baseline in (None, directed_sbm)
+        )
 
     def graph(self, seed: int) -> CitationGraph:
         is_model = isinstance(self.generator, Model)
