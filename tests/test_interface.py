@@ -21,7 +21,7 @@ PINNED = [
     (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 1955121820),
     (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 1632646313),
     (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 2885163924),
-    (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 1155926965),
+    (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 336468799),
     (ncg.VigorDormancy(5, 9, math.inf), 1440014995),
     (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 1868073691),
 ]
@@ -228,3 +228,13 @@ def test_a_request_beyond_memory_is_refused(monkeypatch, model):
         model.graph(10**9)
     with pytest.raises(ncg.ParameterError, match="as arrays"):
         model.sample(10**9)
+
+
+def test_reprs_are_short_and_small_models_can_be_rebuilt_from_theirs():
+    assert repr(ncg.PricePareto(2, [3, 4], 0.5, q=0.9)) == "PricePareto(p=2, m=(3.0, 4.0), rho=0.5, q=0.9)"
+    model = ncg.TopicSpace([0.3, 0.7], 5, 0.2, width=2)
+    assert eval(repr(model), {"TopicSpace": ncg.TopicSpace}) == model
+    many = ncg.PricePareto(5000, 10, np.linspace(0.1, 0.8, 5000))
+    assert repr(many) == "PricePareto(p=5000, m=10.0, rho=<5,000 values from 0.1 to 0.8>)"
+    assert "with mean 2." in repr(ncg.VigorDormancy(3, 30, 20).degree_distribution(1000))
+    assert repr(ncg.PricePareto(2, 4, 0.5).degree_distribution(100, method="paper")).endswith("with mean 4>")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import count, filterfalse, islice
 from pathlib import Path
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from ..basics.atomic import PathLike
     from ..theory.distribution import DegreeDistribution
 
+LONGEST_SHOWN = 10
+
 
 @dataclass(frozen=True)
 class Model(Process):
@@ -44,6 +46,14 @@ class Model(Process):
     """
 
     labels: tuple[Any, ...] | None = field(default=None, kw_only=True, repr=False, metadata={"per_community": False})
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = cls.__repr__  # type: ignore[method-assign]  # or else `dataclass` would write its own
+
+    def __repr__(self) -> str:
+        """The call that makes the model, without defaults, and with long sequences cut short."""
+        given = (item.name for item in fields(self) if item.repr and getattr(self, item.name) != item.default)
+        return f"{type(self).__name__}({', '.join(f'{name}={_shown(getattr(self, name))}' for name in given)})"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -268,6 +278,12 @@ def remembered_prediction(model: Model, N: int, method: str, multigraph: bool, r
     scenario = Scenario(model, N, model.starting_graph(N, None), multigraph, ranked=ranked)
     scenario.length(0)  # refuses an N that contradicts exact sizes
     return model.mean_field(scenario) if method == "paper" else finite_prediction(model, scenario)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple) and len(value) > LONGEST_SHOWN:
+        return f"<{len(value):,} values from {min(value):.3g} to {max(value):.3g}>"
+    return repr(value)
 
 
 def _continued_ids(initial: CitationGraph, N: int) -> Array | None:

@@ -8,6 +8,7 @@ from ..basics.parameters import Array
 from ..basics.stream import branch
 from ..price_pareto.model import PricePareto
 from ..sampling.draws import uniforms
+from ..sampling.rounding import round_to_nearest
 from .counted_model import model_with_counts
 from .degree_law import DegreeLaw
 from .lfr_request import Request
@@ -38,8 +39,8 @@ def community_degrees(request: Request, sizes: Array) -> Array:
 def solve(request: Request, sizes: Array, degree: Array, shape: Shape, key: int) -> PricePareto:
     """Each community receives as many references as leave it, so its undirected mixing is `mu` too."""
     edges, own = sizes * degree / 2, np.arange(len(sizes))
-    staying = np.minimum(_rounded((1 - request.mu) * edges), sizes * (sizes - 1) // 2)
-    source, target = _matched(_rounded(request.mu * edges), key)
+    staying = np.minimum(round_to_nearest((1 - request.mu) * edges), sizes * (sizes - 1) // 2)
+    source, target = _matched(round_to_nearest(request.mu * edges), key)
     counts = np.append(own, source), np.append(own, target), np.append(staying, np.ones(len(source)))
     exponent = _densification(shape.last_list * request.law.lowest, degree / 2, request.room(sizes))
     return model_with_counts(
@@ -83,13 +84,6 @@ def _with_mean(degree: Array, room: Array, sizes: Array, mean: float) -> Array:
         changing = open_ | (missing < 0)
         degree = np.minimum(degree * (1 + changing * missing / (sizes @ (degree * changing))), room)
     return degree
-
-
-def _rounded(amounts: Array) -> Array:
-    """Each to its nearest whole number, but for the fewest and closest calls that keep the sum."""
-    whole = np.floor(amounts).astype(np.int64)
-    whole[(whole - amounts).argsort(kind="stable")[: round(amounts.sum()) - whole.sum()]] += 1
-    return whole
 
 
 def _matched(leaving: Array, key: int) -> tuple[Array, Array]:

@@ -13,6 +13,7 @@ from ..basics.stream import branch, key_from
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..sampling.sizes import sizes_in_proportion
 from .ages import replica_times
 from .effort import affordable_replicas
 from .quality import Degrees, Quality, Statistic
@@ -249,14 +250,3 @@ class Fit:
     @cached_property
     def _quality(self) -> Quality:
         return Quality.of((self.graph.community, self.graph.in_degree()), self.replica_degrees)
-
-
-def sizes_in_proportion(sizes: Array, N: int) -> Array:
-    """Whole sizes of at least 1 that sum to N, by largest remainders."""
-    exact = sizes * (N / sizes.sum())
-    if exact.min() < 1:
-        above = np.maximum(exact - 1, 0)
-        exact = 1 + above * ((N - len(sizes)) / max(above.sum(), 1e-100))
-    scaled = np.floor(exact).astype(np.int64)
-    scaled[np.argsort(scaled - exact, kind="stable")[: N - scaled.sum()]] += 1
-    return scaled

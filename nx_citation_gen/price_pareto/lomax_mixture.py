@@ -16,6 +16,9 @@ class LomaxMixture(stats.rv_continuous):
         super().__init__(a=0, name="lomax_mixture")
         self._parts, self._mean, self._survival = list(zip(weight, scale, nu, strict=True)), mean, survival
 
+    def __repr__(self) -> str:
+        return f"<mixture of {len(self._parts):,} Lomax laws, with mean {self._mean:.4g}>"
+
     def _updated_ctor_param(self) -> dict[str, Any]:
         """SciPy freezes a distribution by building it again from these."""
         weight, scale, nu = np.array(self._parts).T

@@ -14,13 +14,12 @@ from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
 from ..sampling.flows import Flows
-from ..sampling.lengths import check_variance, length_laws
+from ..sampling.lengths import checked_variance, length_laws
 from ..sampling.process import parameter
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
 EXPONENT: Rule = ("above 0 and at most 2", lambda a: (a > 0) & (a <= 2))
 MAX_M = 1e9
-MAX_VARIANCE = 1e12
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,7 @@ class Parameters(Model):
         if self.mu is not None:
             self.keep(mu=per_community("mu", self.mu, count, SHARE))
             communities.check_mixing(self.mu)
-        if self.out_variance is not None:
-            self.keep(out_variance=per_community("out_variance", self.out_variance, count, up_to(MAX_VARIANCE)))
-            check_variance(self.each("m"), self.each("out_variance"))
+        self.keep(out_variance=checked_variance(self.each("m"), self.out_variance))
         if self.flows is not None:
             self.keep(flows=Flows(self.flows, count))
             self.flows.check(communities, self.leaving_share)
@@ -103,7 +100,7 @@ class Parameters(Model):
     @cached_property
     def length_laws(self) -> Array:
         """The law of each community's list lengths."""
-        return read_only(length_laws(self.each("m"), None if self.out_variance is None else self.each("out_variance")))
+        return length_laws(self.each("m"), self.out_variance)
 
     def starting_graph(self, N: int, initial_graph: Any) -> CitationGraph:
         if initial_graph is None:

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..basics.arrays import read_only
 from ..basics.jit import Kernel
-from ..basics.parameters import Array
+from ..basics.parameters import Array, PerCommunity, per_community, up_to
 from ..basics.stream import branch, uniform, unit
 from ..errors import ParameterError
 
+MAX_VARIANCE = 1e12
 NEARLY_POISSON = 1e-6
 
 
@@ -33,24 +35,29 @@ def least_variance(mean: Any) -> Any:
     return (mean % 1) * (1 - mean % 1)
 
 
-def check_variance(mean: Array, variance: Array) -> None:
-    least = least_variance(mean)
+def checked_variance(mean: Array, out_variance: Any) -> Any:
+    """The parameter `out_variance`, in the form that a model keeps."""
+    if out_variance is None:
+        return None
+    out_variance = per_community("out_variance", out_variance, len(mean), up_to(MAX_VARIANCE))
+    variance, least = np.full(len(mean), out_variance), least_variance(mean)
     for index in np.flatnonzero((variance < least - 1e-9) | ((mean == 0) & (variance > 0)))[:1]:
         rule = f"at least {least[index]:.10g}" if mean[index] else "0"
         raise ParameterError(
             f"out_variance must be {rule} for m = {mean[index]:.10g}, as list lengths are whole numbers; "
             f"got {variance[index]:g}" + (f" for community {index}" if len(mean) > 1 else "")
         )
+    return out_variance
 
 
-def length_laws(mean: Array, variance: Array | None) -> Array:
+def length_laws(mean: Array, variance: PerCommunity | None) -> Array:
     """One `Law` per community, as rows."""
     if variance is None:
         laws = np.tile(np.array(Law(0, 0), float), (len(mean), 1))
         laws[:, 0], laws[:, 1] = np.divmod(mean, 1)
-        return laws
-    pairs, row = np.unique(mean + 1j * variance, return_inverse=True)
-    return np.array([_law(pair.real, pair.imag) for pair in pairs.tolist()], float)[row]
+        return read_only(laws)
+    pairs, row = np.unique(mean + 1j * np.asarray(variance), return_inverse=True)
+    return read_only(np.array([_law(pair.real, pair.imag) for pair in pairs.tolist()], float)[row])
 
 
 def _law(mean: float, variance: float) -> Law:

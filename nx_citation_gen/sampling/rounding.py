@@ -1,8 +1,23 @@
-"""Round the number of references that leave a community so that its mixing is exact."""
+"""Round amounts to whole numbers that keep their sum."""
+
+import numpy as np
 
 from ..basics.parameters import Array
 from ..basics.primitives import helper
 from ..basics.stream import uniform
+
+
+def round_to_nearest(amounts: Array) -> Array:
+    """Each to its nearest whole number, but for the fewest and closest calls that keep the sum."""
+    whole = np.floor(amounts).astype(np.int64)
+    whole[(whole - amounts).argsort(kind="stable")[: round(amounts.sum()) - whole.sum()]] += 1
+    return whole
+
+
+def round_at_random(amounts: Array, u: float) -> Array:
+    """Each up or down, without bias if `u` is uniform. The sum of any stretch is right to within one."""
+    whole, fraction = np.divmod(amounts, 1)
+    return (whole + np.diff(np.floor(fraction.cumsum() + u), prepend=0)).astype(np.int64)
 
 
 @helper

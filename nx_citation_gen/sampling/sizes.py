@@ -1,4 +1,4 @@
-"""Community sizes in the style of the LFR benchmark."""
+"""Whole community sizes with a given sum."""
 
 import math
 import random
@@ -6,9 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.parameters import MAX_COMMUNITIES, number, refuse, up_to, whole
+from ..basics.parameters import MAX_COMMUNITIES, Array, number, refuse, up_to, whole
 from ..basics.stream import key_from
 from ..errors import ParameterError
+from .rounding import round_to_nearest
+
+
+def sizes_in_proportion(sizes: Array, N: int) -> Array:
+    """The sizes, scaled to sum to N. Each stays at least 1."""
+    exact = sizes * (N / sizes.sum())
+    if exact.min() < 1:
+        above = np.maximum(exact - 1, 0)
+        exact = 1 + above * ((N - len(sizes)) / max(above.sum(), 1e-100))
+    return round_to_nearest(exact)
 
 
 def sizes_exist(N: int, low: int, high: int) -> bool:

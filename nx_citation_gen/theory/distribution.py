@@ -21,6 +21,9 @@ class DegreeDistribution(stats.rv_discrete):
         self._at_least = np.append(np.trim_zeros(survival, "b"), 0.0)
         super().__init__(a=0, b=len(self._at_least) - 2, name="in_degree", seed=seed)
 
+    def __repr__(self) -> str:
+        return f"<distribution of in-degrees from 0 to {self.b:,}, with mean {self.mean():.4g}>"
+
     def _updated_ctor_param(self) -> dict[str, Any]:
         """SciPy freezes a distribution by building it again from these."""
         return {"survival": self._at_least}

@@ -11,6 +11,7 @@ from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..basics.primitives import helper
 from ..basics.stream import branch, uniform
+from ..sampling.rounding import round_at_random
 from .routes import Routes
 
 # The columns of a community's account, which count down as its papers are grown.
@@ -29,14 +30,14 @@ class Budget(NamedTuple):
 def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) -> Budget:
     """Scale the `wanted` lengths to each community's mean. What early papers cannot make passes to later ones."""
     N, count = len(wanted), len(m)
-    due = _apportioned(m * np.diff(routes.first_member), uniform(key, -1))
+    due = round_at_random(m * np.diff(routes.first_member), uniform(key, -1))
     budget = Budget(
         np.zeros(N + 1, np.int64), np.empty(N, np.int32), np.zeros((count, ACCOUNT_WIDTH), np.int64), mu, np.empty(0)
     )
     asked = np.bincount(routes.community, wanted, count)
     _fix_lengths.over(0, N, key, wanted, asked, due, routes, budget, work=N)
     account = budget.account
-    leaving = _apportioned(mu * account[:, REFERENCES], uniform(key, -2))
+    leaving = round_at_random(mu * account[:, REFERENCES], uniform(key, -2))
     account[:, LEAVING], account[:, ARRIVED] = leaving.clip(account[:, FEWEST_LEAVING], account[:, MOST_LEAVING]), 0
     flows = np.diff(routes.first_route)
     through = np.floor(routes.cumulative * account[:, LEAVING].repeat(flows) + 0.5).astype(np.int64)
@@ -44,12 +45,6 @@ def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) ->
     first = routes.first_route[:-1][flows > 0]
     unspent[first] = through[first]
     return budget._replace(unspent=unspent)
-
-
-def _apportioned(amounts: Array, offset: float) -> Array:
-    """Each amount rounded up or down, so that their sum is right to within 1."""
-    whole, fraction = np.divmod(amounts, 1)
-    return (whole + np.diff(np.floor(fraction.cumsum() + offset), prepend=0)).astype(np.int64)
 
 
 @Kernel

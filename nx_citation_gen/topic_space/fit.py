@@ -10,10 +10,11 @@ from ..basics.stream import branch, key_from
 from ..basics.threads import in_threads
 from ..fitting.flows import counted_flows
 from ..fitting.observed import observe
-from ..fitting.result import Fit, Statistic, sizes_in_proportion
+from ..fitting.result import Fit, Statistic
 from ..fitting.search import Misfit, search
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
+from ..sampling.sizes import sizes_in_proportion
 from .aims import Aim, Aims
 from .parameters import Parameters
 

@@ -13,7 +13,7 @@ from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..sampling.flows import Flows
 from ..sampling.histogram import length_histogram
-from ..sampling.lengths import check_variance, length_laws
+from ..sampling.lengths import checked_variance, length_laws
 from ..sampling.process import parameter
 
 LARGEST = 1e9
@@ -58,9 +58,7 @@ class Parameters(Model):
         self.communities.check_mixing(self.leaving_share * (self.communities.shares > 0))
         if self.out_variance is not None and self.lengths is not None:
             raise ParameterError("out_variance must be None when lengths is given, as that histogram sets the variance")
-        if self.out_variance is not None:
-            self.keep(out_variance=per_community("out_variance", self.out_variance, count, up_to(1e12)))
-            check_variance(self.each("m"), self.each("out_variance"))
+        self.keep(out_variance=checked_variance(self.each("m"), self.out_variance))
         if self.lengths is not None:
             self.keep(lengths=tuple(numbers_of("lengths", self.lengths, up_to(1e100)).tolist()))
             length_histogram(self.lengths).check(self.each("m"))
@@ -78,7 +76,7 @@ class Parameters(Model):
 
     @cached_property
     def length_laws(self) -> Array:
-        return read_only(length_laws(self.each("m"), None if self.out_variance is None else self.each("out_variance")))
+        return length_laws(self.each("m"), self.out_variance)
 
     def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
         return min(float(sizes @ self.each("m")), sizes.sum() ** 2 / 2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,6 @@ from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph, edgeless
 from ..sampling.process import parameter
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

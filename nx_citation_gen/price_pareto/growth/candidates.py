@@ -75,14 +75,18 @@ def set_choosable(candidates: Candidates, community: int, choosable: bool) -> No
 
 
 @helper
-def count_citation(candidates: Candidates, node: int) -> None:
+def count_citation(candidates: Candidates, node: int, citable: bool) -> None:
     """Older weights do not shrink; newer ones are larger."""
+    own = candidates.community[node]
     if candidates.ages:
-        own = candidates.community[node]
         now = candidates.arrived[own] * candidates.decay[own]
         candidates.citations[node] = log_sum(candidates.citations[node], now)
-    else:
+        if citable:
+            put_log(candidates.weighted, own, candidates.rank[node], candidates.citations[node])
+    elif candidates.has_preferential:
         candidates.citations[node] += 1
+        if citable:
+            put(candidates.weighted, own, candidates.rank[node], candidates.citations[node])
 
 
 @helper

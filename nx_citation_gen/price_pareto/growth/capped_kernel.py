@@ -4,11 +4,14 @@ from ...basics.jit import Kernel
 from ...basics.parameters import Array
 from ...basics.primitives import helper
 from ...basics.stream import branch, uniform
+from ...sampling.cited import has_cited
 from .budgets import share_of, spend
 from .candidates import BY_CANDIDATES, BY_SIZE, Candidates, count_citation, draw_member, set_choosable, set_citable
 from .plan import Rules, split_as_in_paper
 from .routes import Routes, take_routes
 from .sum_trees import draw
+
+ANY = -1  # community
 
 
 @Kernel
@@ -23,6 +26,7 @@ def grow_capped(
     indices: Array,
     candidates: Candidates,
     room: Array,
+    cited: Array,
 ) -> None:
     """Add the nodes from `start` to `stop`, as `grow` does. Those before `given` have their references already.
 
@@ -31,36 +35,35 @@ def grow_capped(
     community, free = candidates.community, candidates.free
     for node in range(start, stop):
         own, node_key, first = community[node], branch(key, node), indptr[node]
-        counted = first
+        counted, hidden = first, 0
         if node >= given:
             wanted = indptr[node + 1]
             length, accidental, across = _split(rules, routes, candidates, room, node, wanted, indices, first, node_key)
+            if across and rules.exact_mixing and candidates.chooses_community:
+                set_choosable(candidates, own, False)
             end = first
             for reference in range(length):
                 if reference == accidental and not rules.simple:  # accidental citations count from here on
-                    _count(candidates, indices, counted, end, node)
+                    _count(candidates, indices, counted, end, node, False)
                     counted = end
-                preferential, draw_key, cited = reference >= accidental, branch(node_key, reference), own
-                if reference < across and routes is not None:
-                    cited = indices[end]
-                elif reference < across:
-                    set_choosable(candidates, own, not rules.exact_mixing)
-                    tree = BY_SIZE if preferential or candidates.ages else BY_CANDIDATES
-                    cited = draw(candidates.communities, tree, branch(draw_key, -1))
-                target = draw_member(candidates, cited, preferential, draw_key)
+                within = own if reference >= across else ANY if routes is None else indices[end]
+                target, repeats = _draw_uncited(
+                    candidates, cited, node, rules.simple, within, reference >= accidental, branch(node_key, reference)
+                )
+                hidden += repeats
                 if target < 0:  # at the paper's mixing, accidental references can use up the community
                     break
                 indices[end] = target
                 end += 1
                 free[target] -= 1
                 if free[target] == 0 or not rules.simple:
-                    room[cited] -= 1
+                    room[community[target]] -= 1
                     room[-1] -= 1
-                if free[target] == 0 or rules.simple:
+                if free[target] == 0:
                     set_citable(candidates, target, False)
             indptr[node + 1] = end
             free[node] -= end - first
-        _count(candidates, indices, counted, indptr[node + 1], node)
+        _count(candidates, indices, counted, indptr[node + 1], node, hidden > 0)
         candidates.arrived[own] += 1
         set_citable(candidates, node, free[node] > 0)
         offered = min(free[node], 1) if rules.simple else free[node]
@@ -96,10 +99,31 @@ def _split(
 
 
 @helper
-def _count(candidates: Candidates, indices: Array, low: int, high: int, citer: int) -> None:
-    """Add these citations to their targets' weights, and let those with room be cited again."""
+def _draw_uncited(
+    candidates: Candidates, cited: Array, citer: int, simple: bool, within: int, preferential: bool, key: int
+) -> tuple[int, int]:
+    """A target, or -1; and how many draws failed. A node that comes up again is hidden, so few can fail."""
+    by_size, chosen = preferential or candidates.ages, within
+    for attempt in range(2 * citer + 1):
+        draw_key = branch(key, attempt)
+        if chosen == ANY:
+            chosen = draw(candidates.communities, BY_SIZE if by_size else BY_CANDIDATES, branch(draw_key, -1))
+        target = draw_member(candidates, chosen, preferential, draw_key)
+        if target >= 0 and simple and has_cited(cited, citer, target, True):
+            set_citable(candidates, target, False)
+        elif target >= 0 or within != ANY:
+            return target, attempt
+        if target < 0 or not by_size:
+            chosen = within
+    return -1, 1
+
+
+@helper
+def _count(candidates: Candidates, indices: Array, low: int, high: int, citer: int, any_hidden: bool) -> None:
+    """Add these citations to their targets' weights, and show again those that have room."""
     for edge in range(low, high):
         target = indices[edge]
-        count_citation(candidates, target)
-        if candidates.free[target] > 0 and target < citer:
+        citable = candidates.free[target] > 0 and target < citer
+        count_citation(candidates, target, citable)
+        if citable and any_hidden:
             set_citable(candidates, target, True)

@@ -7,6 +7,7 @@ from ...basics.primitives import flag
 from ...basics.stream import branch
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
+from ...sampling.cited import make_cited_set
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
@@ -105,8 +106,9 @@ def _run(
     N, count, edges, q = len(community), len(sizes), len(indices), model.each("q")
     given, given_edges = len(initial), initial.number_of_edges()
     if model.max_degree is not None:
-        trees = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
-        return grow_capped.over(0, N, key, given, rules, routes, indptr, indices, *trees, work=2 * (edges + N))
+        candidates, room = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
+        arrays = indptr, indices, candidates, room, make_cited_set(min(model.max_degree, N))
+        return grow_capped.over(0, N, key, given, rules, routes, *arrays, work=2 * (edges + N))
     pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)), q)
     if given and not replay.over(0, given, *graph, pools, work=(given_edges + given) / 3):
         return False

@@ -3,20 +3,25 @@
 A node that makes `n` distinct preferential references cites a member that holds the share `w` of the
 community's citations with probability `1 - (1 - w) ** tries`, where `tries` makes these sum to `n`. This
 saturation is what equation 7 lacks. Run forwards, the steps give the final distribution; run backwards, the
-final degree that a member of any degree can expect. Each array has one row per community.
+final degree that a member of any degree can expect.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from ...basics.jit import Kernel
 from ...basics.parameters import Array
+from ...basics.primitives import helper
 
 RESOLUTION = 0.025  # the longest step, as a share of the time so far
+SHORTEST_STEP = RESOLUTION / 16
+NO_MEMBERS = 1e-10
 
 
 class Citers(NamedTuple):
-    """A source of preferential citations."""
+    """The sources of preferential citations, with an item for each."""
 
     citations: Array  # per new member of the community
     at_once: Array  # from one citing node; at least 1
@@ -37,50 +42,96 @@ def degree_grid(highest: float, a: float, nu: float) -> Array:
     return np.array(grid, float)
 
 
-def solve(grid: Array, mass: Array, sizes: Array, start: float, a: Array, sources: list[Citers]) -> Solution:
-    """Grow from `mass`, at the share `start` of the final `sizes`, with `a` accidental citations a member."""
-    a, sizes, mass = a[:, None], sizes[:, None], mass.copy()
-    per_degree = np.append(1 / np.diff(grid), 0)
-    tries = [source.at_once[:, None].copy() for source in sources]
-    progress, step = [start], RESOLUTION
-    jumps: list[Array] = []
-    while progress[-1] < 1:
+class Steps(NamedTuple):
+    grid: Array
+    per_degree: Array  # the chance that a citation lifts a member to the next degree of the grid
+    progress: Array  # the time at each step's start, and at the end
+    jumps: Array  # for each step and degree, the share of the members that move up; -1 where they end
+
+
+def solve(grid: Array, mass: Array, size: float, start: float, a: float, citers: Citers) -> Solution:
+    """Grow from `mass`, at the share `start` of the final `size`, with `a` accidental citations a member."""
+    most_steps = int(math.log(start) / -math.log1p(SHORTEST_STEP)) + 2
+    steps = Steps(
+        grid, np.append(1 / np.diff(grid), 0), np.full(most_steps + 1, start), np.empty((most_steps, len(grid)))
+    )
+    mass, outlook, newcomer, scratch = mass.copy(), grid.copy(), np.zeros(most_steps + 1), np.empty((3, len(grid)))
+    arrays = citers, citers.at_once.copy(), mass, outlook, newcomer, *scratch
+    count = _solve(steps, size, a, *arrays, work=most_steps * len(grid) * len(citers.at_once) / 40)
+    return Solution(mass, outlook, steps.progress[: count + 1], newcomer[: count + 1])
+
+
+@Kernel
+def _solve(
+    steps: Steps,
+    size: float,
+    a: float,
+    citers: Citers,
+    tries: Array,
+    mass: Array,
+    outlook: Array,
+    newcomer: Array,
+    exposure: Array,
+    cited: Array,
+    rate: Array,
+) -> int:
+    """Returns the number of steps."""
+    grid, count, step, reach = steps.grid, 0, RESOLUTION, len(mass)
+    while reach > 1 and mass[reach - 1] < NO_MEMBERS:
+        reach -= 1
+    while steps.progress[count] < 1:
+        reach += reach < len(mass) and mass[reach - 1] >= NO_MEMBERS
         # Taking half of the step's accidental citations first makes the step accurate to second order.
-        weight = grid + a * (step / 2)
-        share = weight / np.maximum((mass * weight).sum(axis=1, keepdims=True), 1e-300)
-        exposure = np.log1p(-np.minimum(share, 1 - 1e-12))
-        rate = np.zeros_like(mass)
-        for source, guess in zip(sources, tries, strict=True):
-            rate += _hazard(mass, exposure, source, guess, 1 if jumps else 12)
-        members = sizes * progress[-1]
-        fastest = ((rate * members + a) * per_degree).max(initial=1e-9, where=mass > 1e-6)
-        left = 1 / progress[-1] - 1  # the last steps shrink, as they shape the lowest degrees
-        step = min(max(min(1 / fastest, RESOLUTION, left / 12), RESOLUTION / 16), left + 1e-12)
+        offset, total = a * step / 2, 1e-300
+        for cell in range(reach):
+            total += mass[cell] * (grid[cell] + offset)
+        for cell in range(reach):
+            exposure[cell], rate[cell] = math.log1p(-min((grid[cell] + offset) / total, 1 - 1e-12)), 0.0
+        for source in range(len(tries)):
+            reached = _saturate(mass, exposure, cited, reach, citers.at_once[source], tries, source, 1 if count else 12)
+            for cell in range(reach):
+                rate[cell] += cited[cell] * (citers.citations[source] / reached)
 
-        arrivals = members * step
-        mass[:, :1] += arrivals / 2
-        rate *= arrivals
-        jumps.append(np.minimum((rate + a * (step / (1 + step / 2))) * per_degree, 1))
-        moved = mass * jumps[-1]
-        mass -= moved
-        mass[:, 1:] += moved[:, :-1]
-        mass[:, :1] += arrivals / 2
-        progress.append(progress[-1] * (1 + step))
+        members, fastest = size * steps.progress[count], 1e-9
+        for cell in range(reach):
+            fastest = max(fastest, (rate[cell] * members + a) * steps.per_degree[cell] * (mass[cell] > 1e-6))
+        left = 1 / steps.progress[count] - 1  # the last steps shrink, as they shape the lowest degrees
+        step = min(max(min(1 / fastest, RESOLUTION, left / 12), SHORTEST_STEP), left + 1e-12)
 
-    outlook, newcomer = np.tile(grid, (len(mass), 1)), [np.zeros(len(mass))]
-    for jump in reversed(jumps):
-        outlook[:, :-1] += jump[:, :-1] * (outlook[:, 1:] - outlook[:, :-1])
-        newcomer.append(outlook[:, 0].copy())
-    return Solution(mass, outlook, np.array(progress), np.array(newcomer[::-1]).T)
+        arrivals, accidental = members * step, a * step / (1 + step / 2)
+        mass[0] += arrivals / 2
+        entering = arrivals / 2
+        for cell in range(reach - 1):
+            jump = steps.jumps[count, cell] = min((rate[cell] * arrivals + accidental) * steps.per_degree[cell], 1.0)
+            mass[cell], entering = mass[cell] * (1 - jump) + entering, mass[cell] * jump
+        mass[reach - 1] += entering
+        steps.jumps[count, reach - 1] = -1.0
+        steps.progress[count + 1] = steps.progress[count] * (1 + step)
+        count += 1
+
+    for earlier in range(count - 1, -1, -1):
+        cell = 0
+        while steps.jumps[earlier, cell] >= 0:
+            outlook[cell] += steps.jumps[earlier, cell] * (outlook[cell + 1] - outlook[cell])
+            cell += 1
+        newcomer[earlier] = outlook[0]
+    return count
 
 
-def _hazard(mass: Array, exposure: Array, source: Citers, tries: Array, iterations: int) -> Array:
-    """Citations per member of each degree. `tries` drifts slowly, so one Newton step in place follows it."""
-    wanted = source.at_once[:, None]
+@helper
+def _saturate(
+    mass: Array, exposure: Array, cited: Array, reach: int, wanted: float, tries: Array, source: int, iterations: int
+) -> float:
+    """Fill in each degree's chance to be `cited` by one list, and return their sum over the members.
+
+    `tries` drifts slowly, so one Newton step in place follows it.
+    """
+    reached = 0.0
     for _ in range(iterations):
-        cited = -np.expm1(exposure * tries)
-        reached = np.einsum("ij,ij->i", mass, cited)[:, None]
-        slope = -np.einsum("ij,ij,ij->i", mass, exposure, 1 - cited)[:, None]
-        tries += np.clip((wanted - reached) / np.maximum(slope, 1e-300), -tries / 2, tries)
-        np.minimum(tries, 1e12, out=tries)
-    return cited * (source.citations[:, None] / np.maximum(reached, 1e-300))
+        guess, reached, slope = tries[source], 1e-300, 1e-300
+        for cell in range(reach):
+            cited[cell] = -math.expm1(exposure[cell] * guess)
+            reached += mass[cell] * cited[cell]
+            slope -= mass[cell] * exposure[cell] * (1 - cited[cell])
+        tries[source] = min(guess + min(max((wanted - reached) / slope, -guess / 2), guess), 1e12)
+    return reached

@@ -1,11 +1,15 @@
 """Predict large graphs: simulate their first nodes, where chance rules, and go on with the master equation."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
+from ...basics.threads import in_threads
+from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
 from ...theory.prediction import FromSurvival, Scenario, survival_on_grid
 from ...theory.smoothing import smoothed
@@ -17,7 +21,14 @@ from .master_equation import Citers, Solution, degree_grid, solve
 HIGHEST_NU, HIGHEST_NU_BY_RANK = 0.96, 0.85
 # The first nodes are simulated until each community has this many members, plus a few longest lists.
 MEMBERS_AT_HANDOVER = 80
-CLASSES_AT_ONCE = 32
+
+
+class Run(NamedTuple):
+    """The first nodes of one graph. A degree is shared by its two neighbours on the grid, which keeps the mean."""
+
+    community: Array
+    cell: Array  # the lower neighbour, in a table with a row for each class
+    upper_share: Array
 
 
 def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
@@ -52,28 +63,23 @@ class Extrapolated(FromSurvival):
 
         # The first member's degree varies by about 1 / sqrt(m) of itself; these runs bring that to 4%.
         count = int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))
-        runs = list(scenario.runs(lambda g: g, count, handover))
-        self.membership = np.array([g.community for g in runs])
-        degree, class_ = np.array([g.in_degree() for g in runs]), self.class_of[self.membership]
-
-        # Share each degree between its two neighbours on the grid, which keeps the mean.
-        place = np.interp(np.arange(degree.max() + 1), self.grid, np.arange(len(self.grid)))[degree]
-        lower = np.minimum(place.astype(int), len(self.grid) - 2)
-        cell, upper_share, cells = (class_ * len(self.grid) + lower, place - lower, len(examples) * len(self.grid))
-        mass = np.bincount(cell.ravel(), 1 - upper_share.ravel(), cells)
-        mass += np.bincount(cell.ravel() + 1, upper_share.ravel(), cells)
-        mass = mass.reshape(len(examples), -1)
-        start = handover / scenario.N
+        self.runs = list(scenario.runs(self._on_grid, count, handover))
+        mass = np.zeros(len(examples) * len(self.grid))
+        for run in self.runs:
+            np.add.at(mass, run.cell, 1 - run.upper_share)
+            np.add.at(mass, run.cell + 1, run.upper_share)
+        mass, start = mass.reshape(len(examples), -1), handover / scenario.N
         mass *= (self.sizes * start / np.maximum(mass.sum(axis=1), 1))[:, None]
 
-        self.solutions: list[Solution] = []
-        for first in range(0, len(examples), CLASSES_AT_ONCE):
-            rows = slice(first, first + CLASSES_AT_ONCE)
-            sources = _sources(model, examples[rows], scenario.multigraph)
-            self.solutions.append(solve(self.grid, mass[rows], self.sizes[rows], start, a[rows], sources))
-        self.mass = np.concatenate([solution.mass for solution in self.solutions])
-        outlook = np.concatenate([solution.outlook for solution in self.solutions]).ravel()
-        self.early = outlook[cell] * (1 - upper_share) + outlook[cell + 1] * upper_share
+        citations, at_once = (table[examples] for table in _sources(model, scenario.multigraph))
+
+        def solved(class_: int) -> Solution:
+            citing = citations[class_] > 1e-9
+            citers = Citers(citations[class_, citing], np.maximum(at_once[class_, citing], 1))
+            return solve(self.grid, mass[class_], float(self.sizes[class_]), start, float(a[class_]), citers)
+
+        self.solutions = list(in_threads(solved, range(len(examples)), ahead=64))
+        self.mass = np.array([solution.mass for solution in self.solutions])
 
     def by_arrival(self, community: int | None) -> Array:
         scenario = self.scenario
@@ -85,33 +91,44 @@ class Extrapolated(FromSurvival):
             times = np.geomspace(self.handover, scenario.N, 1000)
             shares = self.sizes * self.copies / scenario.N
             later = sum(
-                share * np.interp(times / scenario.N, *self._curve(class_)) for class_, share in enumerate(shares)
+                share * np.interp(times / scenario.N, solution.progress, solution.newcomer)
+                for share, solution in zip(shares, self.solutions, strict=True)
             )
             sequence = np.interp(np.arange(1.0, scenario.N + 1), times, later)
-            sequence[: self.handover] = smoothed(self.early.sum(axis=0), np.full(self.handover, len(self.early)))
+            sequence[: self.handover] = smoothed(sum(self._early()), np.full(self.handover, len(self.runs)))
         return scenario.capped(sequence)
 
     def survival(self, community: int | None) -> Array:
         mass = self.copies @ self.mass if community is None else self.mass[self.class_of[community]]
         return survival_on_grid(self.grid, mass) if mass.any() else np.ones(1)
 
+    def _on_grid(self, g: CitationGraph) -> Run:
+        degree = g.in_degree()
+        place = np.interp(np.arange(degree.max() + 1), self.grid, np.arange(len(self.grid)))
+        lower = np.minimum(place.astype(int), len(self.grid) - 2)
+        return Run(g.community, (self.class_of * len(self.grid))[g.community] + lower[degree], (place - lower)[degree])
+
+    def _early(self) -> Iterator[Array]:
+        """For each run, the final degrees that its nodes can expect."""
+        outlook = np.concatenate([solution.outlook for solution in self.solutions])
+        rise = np.diff(outlook)
+        return in_threads(lambda run: outlook[run.cell] + rise[run.cell] * run.upper_share, self.runs)
+
     @cached_property
     def _early_by_rank(self) -> tuple[Array, Array, Array]:
         """Where each class starts, and for each of its ranks the summed expectations and their number."""
-        class_ = self.class_of[self.membership].ravel()
-        rank = np.concatenate([ranks_within(community, len(self.class_of)) for community in self.membership])
         room = (self.sizes * self.handover / self.scenario.N).astype(int) + 1
-        starts = starts_of(room)
-        slot = starts[class_] + np.minimum(rank, room[class_] - 1)
-        return starts, np.bincount(slot, self.early.ravel(), room.sum()), np.bincount(slot, None, room.sum())
-
-    def _curve(self, class_: int) -> tuple[Array, Array]:
-        solution = self.solutions[class_ // CLASSES_AT_ONCE]
-        return solution.progress, solution.newcomer[class_ % CLASSES_AT_ONCE]
+        starts, (sums, counts) = starts_of(room), np.zeros((2, room.sum()))
+        for run, expected in zip(self.runs, self._early(), strict=True):
+            class_ = self.class_of[run.community]
+            slot = starts[class_] + np.minimum(ranks_within(run.community, len(self.class_of)), room[class_] - 1)
+            sums += np.bincount(slot, expected, len(sums))
+            counts += np.bincount(slot, None, len(sums))
+        return starts, sums, counts
 
     def _members(self, class_: int) -> Array:
         """The sequence of one community: from the runs as far as nearly all of them reach."""
-        size, (progress, newcomer) = self.sizes[class_], self._curve(class_)
+        size, (_, _, progress, newcomer) = self.sizes[class_], self.solutions[class_]
         if not size:
             return np.empty(0)
         starts, sums, counts = self._early_by_rank
@@ -122,11 +139,11 @@ class Extrapolated(FromSurvival):
         return np.interp(np.arange(1.0, round(size) + 1), ranks, np.concatenate([head, newcomer]))
 
 
-def _sources(model: Parameters, communities: Array, multigraph: bool) -> list[Citers]:
-    """Who cites these communities preferentially: their members, by length of list, and outsiders."""
+def _sources(model: Parameters, multigraph: bool) -> Citers:
+    """A row for each community, of those who cite it preferentially: outsiders, and its members by length of list."""
     b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
     if multigraph:
-        return [Citers(b[communities], np.ones(len(communities)))]
+        return Citers(b[:, None], np.ones((len(b), 1)))
     spread = np.zeros(len(m)) if model.out_variance is None else model.each("out_variance") / np.maximum(m, 1e-100) ** 2
     own = m * np.minimum(model.each("rho"), 1 - model.leaving_share)
     away = np.maximum(m * model.each("rho") - own, 0)
@@ -139,15 +156,14 @@ def _sources(model: Parameters, communities: Array, multigraph: bool) -> list[Ci
         source, target, share = model.flows.routes
         together = (p * away)[source] * share * np.maximum((away * (1 + spread))[source] * share, 1)
         at_once = np.bincount(target, together, len(p)) / np.maximum(p * inflow, 1e-100)
-    sources = [Citers(inflow, at_once)]
+    sources = [(inflow, at_once)]
     if model.out_variance is None:
-        sources.append(Citers(own, own))
+        sources.append((own, own))
     else:
         from scipy.special import gammaincinv
 
         # The list that a random reference stands in has about a gamma law; take its four quarters.
         spread = np.maximum(spread, 1e-6)
         lengths = (gammaincinv(1 / spread + 1, level) * spread for level in (1 / 8, 3 / 8, 5 / 8, 7 / 8))
-        sources += [Citers(own / 4, own * length) for length in lengths]
-    sources = [Citers(citations[communities], n[communities]) for citations, n in sources]
-    return [Citers(citations, np.maximum(n, 1)) for citations, n in sources if citations.max() > 1e-9]
+        sources += [(own / 4, own * length) for length in lengths]
+    return Citers(*np.transpose(sources, (1, 2, 0)))
