@@ -3,10 +3,13 @@
 import doctest
 import importlib
 import pkgutil
+import re
+import shlex
 from pathlib import Path
 
 import networkx as nx
 import pytest
+from matplotlib import pyplot
 
 import nx_citation_gen as ncg
 
@@ -14,11 +17,14 @@ ROOT = Path(__file__).parents[1]
 MODULES = [importlib.import_module(found.name) for found in pkgutil.walk_packages(ncg.__path__, "nx_citation_gen.")]
 DOCSTRINGS = [test for module in MODULES for test in doctest.DocTestFinder().find(module) if test.examples]
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if ">>>" in page.read_text("utf-8")]
+COMMANDS = re.compile(r"^\$ nx-citation-gen ([^\n]*)\n(.*?)(?=^\$ |^```)", re.MULTILINE | re.DOTALL)
+LENIENCY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def run(test):
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    assert runner.run(test).failed == 0
+    failed = doctest.DocTestRunner(optionflags=LENIENCY).run(test).failed
+    pyplot.close("all")
+    assert failed == 0
 
 
 @pytest.mark.parametrize("test", DOCSTRINGS, ids=lambda test: test.name)
@@ -32,3 +38,11 @@ def test_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8").replace("\n```\n", "\n\n")
     run(doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0))
+
+
+def test_commands_print_what_the_manual_shows(python):
+    commands = COMMANDS.findall((ROOT / "docs" / "command_line.md").read_text("utf-8"))
+    assert commands
+    for arguments, shown in commands:
+        printed = python("-m", "nx_citation_gen", *shlex.split(arguments)).stdout
+        assert doctest.OutputChecker().check_output(shown, printed, LENIENCY), printed
