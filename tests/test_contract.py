@@ -100,7 +100,7 @@ def test_a_degree_distribution_can_be_frozen(method):
 
 def test_growth_that_runs_out_of_room_twice_raises(monkeypatch):
     make_pools = layout.make_pools
-    monkeypatch.setattr(layout, "make_pools", lambda sizes, room, spare, *rest: make_pools(sizes, room * 0, 0, *rest))
+    monkeypatch.setattr(layout, "make_pools", lambda sizes, room, spare: make_pools(sizes, room * 0, 0))
     with pytest.raises(RuntimeError, match="room"):
         ncg.PricePareto(2, 4, 0.5).sample(100, 1)
 

@@ -3,19 +3,19 @@
 import inspect
 import zlib
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 from . import primitives
 
 # Kernels allocate nothing, so they can go without reference counts, which would dominate their inner loops.
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
-_intrinsic: Any = intrinsic
+OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -48,32 +48,33 @@ def _stamp(function: Callable[..., Any]) -> int:
     return zlib.crc32(b"".join(parts))
 
 
-@_intrinsic
-def _below(_: Any, key: Any, count: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide, word = ir.IntType(128), ir.IntType(64)
-        doubled = builder.shl(arguments[0], word(1))
-        product = builder.mul(builder.zext(doubled, wide), builder.zext(arguments[1], wide))
-        return builder.trunc(builder.lshr(product, wide(64)), word)
-
-    return types.int64(types.int64, types.int64), emit
+def _primitive(function: Callable[..., Any], result: Any, *arguments: Any) -> Callable[..., Any]:
+    """Emit a primitive's instructions in place, which compiles far sooner than a function would."""
+    type_callable(function)(lambda _: wraps(function)(lambda *given: result))
+    return lower_builtin(function, *arguments)
 
 
-@_intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3)
-        instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        read, to_second_level, data_cache = map(cgutils.int32_t, (0, 2, 1))
-        builder.call(instruction, [address, read, to_second_level, data_cache])
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), emit
+@_primitive(primitives.unsigned, types.uint64, types.Integer)
+@_primitive(primitives.signed, types.int64, types.Integer)
+def _convert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return context.cast(builder, arguments[0], signature.args[0], signature.return_type)
 
 
-overload(primitives.unsigned)(lambda value: lambda value: numba.uint64(value))
-overload(primitives.signed)(lambda value: lambda value: numba.int64(value))
-overload(primitives.below)(lambda key, count: lambda key, count: _below(key, count))
-overload(primitives.prefetch, jit_options=OPTIONS)(lambda array, index: lambda array, index: _prefetch(array, index))
+@_primitive(primitives.below, types.int64, types.Integer, types.Integer)
+def _below(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    key, count = (context.cast(builder, *pair, types.int64) for pair in zip(arguments, signature.args, strict=True))
+    wide, word = ir.IntType(128), ir.IntType(64)
+    product = builder.mul(builder.zext(builder.shl(key, word(1)), wide), builder.zext(count, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), word)
+
+
+@_primitive(primitives.prefetch, types.void, types.Array, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    index = context.cast(builder, arguments[1], signature.args[1], types.int64)
+    address = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3)
+    instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    read, to_second_level, data_cache = map(cgutils.int32_t, (0, 2, 1))
+    builder.call(instruction, [address, read, to_second_level, data_cache])
+    return context.get_dummy_value()

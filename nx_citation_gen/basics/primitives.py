@@ -1,10 +1,9 @@
 """What kernels are written with. Each has a plain meaning here, and `compiler` gives some a faster one."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Flag: TypeAlias = tuple[int, ...]
 
 helpers: dict[Callable[..., Any], bool] = {}  # and whether each is inlined
 
@@ -38,13 +37,3 @@ def below(key: int, count: int) -> int:
 
 def prefetch(array: Any, index: int) -> None:
     """Compiled, start loading `array[index]` into the cache. Any index is safe."""
-
-
-def flag(value: bool) -> Flag:
-    """A switch that is part of a kernel's signature, so that each setting is compiled without the other's code."""
-    return (0,) if value else ()
-
-
-@helper
-def is_set(flag: Flag) -> bool:
-    return len(flag) > 0

@@ -19,7 +19,6 @@ BISECTION_STEPS = 5
 
 
 class Ageing(NamedTuple):
-    active: bool  # if not, nothing reads the arrays
     weight: Array  # of each entry, as a share of its era's unit
     # For each pool:
     q: Array
@@ -36,15 +35,13 @@ class Ageing(NamedTuple):
 
 def make_ageing(q: Array, members: Array, entries: int) -> Ageing:
     """`members` has, for each pool, the final size of its community."""
-    if not (active := bool(q.min() < 1)):
-        q, members, entries = q[:0], members[:0], 0
     lightest = np.where(q < LIGHTEST, 1.0, np.maximum(LIGHTEST, 1 - (1 - q) * members.max(initial=0)))
     era = starts_of(members + 1)
     count = members.sum() + len(members)
     (first, floor), (unit, earlier, previous_unit) = np.zeros((2, count), np.int64), np.zeros((3, count))
     floor[era], unit[era] = era, 1
     weight, next_weight = np.empty(entries, np.float32), lightest.copy()
-    return Ageing(active, weight, q, lightest, next_weight, era, first, unit, earlier, previous_unit, floor)
+    return Ageing(weight, q, lightest, next_weight, era, first, unit, earlier, previous_unit, floor)
 
 
 @helper

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import flag
 from ...basics.stream import branch
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
@@ -11,6 +10,7 @@ from ...sampling.cited import make_cited_set
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
+from .ageing import make_ageing
 from .budgets import LEAVING, STAYING, accidental_shares, make_budgets, restore_mixing
 from .candidates import make_candidates
 from .capped_kernel import grow_capped
@@ -109,12 +109,13 @@ def _run(
         candidates, room = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
         arrays = indptr, indices, candidates, room, make_cited_set(min(model.max_degree, N))
         return grow_capped.over(0, N, key, given, rules, routes, *arrays, work=2 * (edges + N))
-    pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)), q)
-    if given and not replay.over(0, given, *graph, pools, work=(given_edges + given) / 3):
+    pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)))
+    ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
+    if given and not replay.over(0, given, *graph, pools, ageing, work=(given_edges + given) / 3):
         return False
     in_play = edges * min(1, count / max((1 - q.max()) * N, 1))
     plan = make_plan(pools.size[:count].copy(), rules.longest, bool(in_play > PREFETCH_FROM))
-    state = pools, make_size_table(count), plan, make_cited(rules.longest, 2 * count), flag(model.ages)
+    state = pools, ageing, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
     return grow.over(given, N, key, rules, routes, *graph, *state, work=edges - given_edges + N + count)
 
 

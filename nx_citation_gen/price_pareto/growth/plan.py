@@ -11,6 +11,7 @@ from ...basics.parameters import Array
 from ...basics.primitives import helper, unsigned
 from ...basics.stream import branch, uniform
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
+from .ageing import Ageing
 from .budgets import share_of, spend
 from .pools import Pools, prefetch_draw
 from .routes import Routes, take_routes
@@ -56,8 +57,8 @@ def plan_batch(
     community: Array,
     wanted: Array,
     pools: Pools,
+    ageing: Ageing | None,
     size_table: SizeTable,
-    by_age: bool,
 ) -> int:
     """Plan nodes from `start` on, and return the first that is not planned; -1 if a list is too long."""
     if start >= size_table.state[HORIZON]:
@@ -104,7 +105,7 @@ def plan_batch(
             plan.cited_community[unsigned(planned)], plan.key[unsigned(planned)] = cited_community, draw
             planned += 1
             if plan.prefetching and cited_community >= 0:
-                prefetch_draw(pools, cited_community + pools.k * (reference >= accidental), by_age, draw)
+                prefetch_draw(pools, ageing, cited_community + pools.k * (reference >= accidental), draw)
         plan.arrived[own] = members + 1
         node += 1
     return node

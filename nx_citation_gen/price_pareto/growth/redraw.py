@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, rare_helper
+from ...basics.primitives import below, helper
 from ...basics.stream import branch, uniform
 from ...sampling.cited import has_cited, make_cited_set
 from ...sampling.community_choice import SizeTable, try_community
-from .pools import Pools, try_draw
+from .ageing import Ageing
+from .pools import Pools, try_by_age, try_uniform
 
 
 class Cited(NamedTuple):
@@ -31,21 +32,24 @@ def make_cited(longest_list: int, pool_count: int) -> Cited:
 
 
 @helper
-def redraw_within(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, key: int) -> int:
+def redraw_within(
+    cited: Cited, citer: int, pools: Pools, ageing: Ageing | None, pool: int, by_age: bool, key: int
+) -> int:
     """An entry of the pool by weight, or else a uniform member of its community; -1 if all are cited."""
     target = -1
     for attempt in range(2):
         if target < 0:
-            target = _from_pool(cited, citer, pools, pool, by_age, branch(key, attempt))
+            target = _from_pool(cited, citer, pools, ageing, pool, by_age, branch(key, attempt))
             pool, by_age = pool % pools.k, False
     return target
 
 
-@rare_helper
+@helper
 def redraw_across(
     cited: Cited,
     citer: int,
     pools: Pools,
+    ageing: Ageing | None,
     size_table: SizeTable,
     cited_community: int,
     avoid: int,
@@ -57,7 +61,7 @@ def redraw_across(
     A uniform reference draws its community again with each repeat, which makes it uniform over the nodes
     not yet cited. A weighted one does so only once it has cited the whole community.
     """
-    by_age = pools.ageing.active
+    by_age = ageing is not None
     is_uniform = offset == 0 and not by_age
     for attempt in range(citer + 1):
         draw = branch(key, attempt)
@@ -70,7 +74,7 @@ def redraw_across(
             if not has_cited(cited.edges, citer, target, False):
                 return target
         elif cited_community >= 0:
-            target = redraw_within(cited, citer, pools, offset + cited_community, by_age, branch(draw, 1))
+            target = redraw_within(cited, citer, pools, ageing, offset + cited_community, by_age, branch(draw, 1))
             if target >= 0:
                 return target
         cited_community = -1
@@ -78,29 +82,36 @@ def redraw_across(
 
 
 @helper
-def _from_pool(cited: Cited, citer: int, pools: Pools, pool: int, by_age: bool, key: int) -> int:
-    ageing, base, top = pools.ageing, pools.base[pool], pools.size[pool]
-    era = ageing.era[pool] if by_age else 0
+def _from_pool(cited: Cited, citer: int, pools: Pools, ageing: Ageing | None, pool: int, by_age: bool, key: int) -> int:
+    base, top, era = pools.base[pool], pools.size[pool], 0
+    if ageing is not None:
+        era = ageing.era[pool] * by_age
     if cited.citer[pool] == citer:
         top, era = cited.top[pool], cited.era[pool]
     # The newest entries may hold nearly all the weight: leave out those already cited.
     while top > 0 and has_cited(cited.edges, citer, pools.entries[base + top - 1], False):
         top -= 1
-    while by_age and 0 < top <= ageing.first[era]:
-        era -= 1
+    if ageing is not None:
+        while by_age and 0 < top <= ageing.first[era]:
+            era -= 1
     cited.citer[pool], cited.top[pool], cited.era[pool] = citer, top, era
 
     for attempt in range(top):
-        target = try_draw(pools, pool, era, top, top, by_age, branch(key, attempt))
+        if ageing is not None and by_age:
+            target = try_by_age(pools, ageing, pool, era, top, top, branch(key, attempt))
+        else:
+            target = try_uniform(pools, pool, top, top, branch(key, attempt))
         if target >= 0 and not has_cited(cited.edges, citer, target, False):
             return target
 
     chosen, total, scale = -1, 0.0, 1.0
     for slot in range(top - 1, -1, -1):  # weighted reservoir sampling
-        if by_age and slot < ageing.first[era]:
-            scale, era = scale * ageing.previous_unit[era], era - 1
+        weight = 1.0
+        if ageing is not None and by_age:
+            if slot < ageing.first[era]:
+                scale, era = scale * ageing.previous_unit[era], era - 1
+            weight = scale * ageing.weight[base + slot]
         if not has_cited(cited.edges, citer, pools.entries[base + slot], False):
-            weight = scale * ageing.weight[base + slot] if by_age else 1.0
             total += weight
             if uniform(key, top + slot) * total < weight:
                 chosen = pools.entries[base + slot]

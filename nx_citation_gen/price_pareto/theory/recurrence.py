@@ -1,7 +1,7 @@
 """Predict large graphs: simulate their first nodes, where chance rules, and go on with the master equation."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -64,11 +64,11 @@ class Extrapolated(FromSurvival):
         # The first member's degree varies by about 1 / sqrt(m) of itself; these runs bring that to 4%.
         count = int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))
         self.runs = list(scenario.runs(self._on_grid, count, handover))
-        mass = np.zeros(len(examples) * len(self.grid))
+        mass = np.zeros((len(examples), len(self.grid)))
         for run in self.runs:
-            np.add.at(mass, run.cell, 1 - run.upper_share)
-            np.add.at(mass, run.cell + 1, run.upper_share)
-        mass, start = mass.reshape(len(examples), -1), handover / scenario.N
+            np.add.at(mass.ravel(), run.cell, 1 - run.upper_share)
+            np.add.at(mass.ravel(), run.cell + 1, run.upper_share)
+        start = handover / scenario.N
         mass *= (self.sizes * start / np.maximum(mass.sum(axis=1), 1))[:, None]
 
         citations, at_once = (table[examples] for table in _sources(model, scenario.multigraph))
@@ -95,7 +95,7 @@ class Extrapolated(FromSurvival):
                 for share, solution in zip(shares, self.solutions, strict=True)
             )
             sequence = np.interp(np.arange(1.0, scenario.N + 1), times, later)
-            sequence[: self.handover] = smoothed(sum(self._early()), np.full(self.handover, len(self.runs)))
+            sequence[: self.handover] = smoothed(reduce(np.add, self._early()), np.full(self.handover, len(self.runs)))
         return scenario.capped(sequence)
 
     def survival(self, community: int | None) -> Array:
