@@ -72,7 +72,7 @@ def read_graph(
 
     See Also
     --------
-    CitationGraph.write
+    CitationGraph.write, PricePareto.fit
 
     Examples
     --------

@@ -6,13 +6,13 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.atomic import replacing
 from ..basics.parameters import whole
 from ..basics.stream import key_from
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from .fit import COMMUNITIES, PICTURES, check_output, community_option
+from .fit import COMMUNITIES, community_option
 from .options import MODELS
+from .outputs import PICTURES, check_output, new_figure, save_figure
 from .reading_options import reading_options
 
 
@@ -44,7 +44,6 @@ def compare(
     chosen((), skip)
     check_output("--plot", plot, PICTURES, [edges, reading["labels"]])
     if plot:
-        from ..evaluate.plots.fits import new_figure
         from ..evaluate.plots.realism import figure_inches
 
         figure = new_figure()
@@ -56,8 +55,7 @@ def compare(
     if plot:
         figure.set_size_inches(figure_inches(report))
         ncg.plot_realism(report, figure.subplots())
-        with replacing(plot) as (draft,):
-            figure.savefig(draft, dpi=150)
+        save_figure(figure, plot)
 
 
 def _fits(g: CitationGraph, seed: int) -> dict[str, Any]:

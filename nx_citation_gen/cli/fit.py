@@ -1,22 +1,19 @@
 """The `fit` command."""
 
 import inspect
-import os
-from pathlib import Path
 from typing import Any
 
 import click
 
 import nx_citation_gen as ncg
 
-from ..basics.atomic import check_writable
 from ..basics.parameters import refuse
 from ..errors import ParameterError
 from .options import MODELS
+from .outputs import PICTURES, check_output, new_figure, save_figure
 from .reading_options import reading_options
 
 COMMUNITIES = {"labels": "community", "leiden": "leiden", "none": None}
-PICTURES = (".png", ".pdf", ".svg")
 
 community_option = click.option(
     "--community", type=click.Choice(list(COMMUNITIES)), help="Where the communities come from."
@@ -63,10 +60,7 @@ def fit(
     check_output("--output", output, (".json",), inputs)
     check_output("--plot", plot, PICTURES, inputs)
     check_output("--save-graph", save_graph, (".npz",), inputs)
-    if plot:
-        from ..evaluate.plots.fits import new_figure, save_overview
-
-        figure = new_figure()  # without the extra, fail before the fit
+    figure = new_figure() if plot else None  # without the extra, fail before the fit
     result = fitted(edges, reading, model, seed, method=method, decay=decay, community=community)
     if output:
         result.model.save(output)
@@ -74,7 +68,10 @@ def fit(
         result.graph.write(save_graph)
     click.echo(result)
     if plot:
-        save_overview(result, figure, plot)
+        from ..evaluate.plots.fits import draw_overview
+
+        draw_overview(result, figure)
+        save_figure(figure, plot)
     if intervals:
         bounds = result.intervals(seed=seed)
         rows = [
@@ -98,16 +95,6 @@ def fitted(edges: str, reading: dict[str, Any], model: str, seed: int, **given: 
         g = g.vouched(notes=(*g.notes, f"The file has no labels, so it is one community; for more, {advice}."))
         options["community"] = None
     return estimator(g, seed=seed, **options)
-
-
-def check_output(option: str, path: str | None, endings: tuple[str, ...], inputs: list[Any]) -> None:
-    if path is None:
-        return
-    target = check_writable(path)
-    if Path(path).suffix.lower() not in endings:
-        refuse(option, f"a {' or '.join(endings)} file", path)
-    if target.exists() and any(source and os.path.exists(source) and target.samefile(source) for source in inputs):
-        refuse(option, "another file than those that are read", path)
 
 
 def _range(name: str, low: float, high: float) -> str:

@@ -10,8 +10,9 @@ import click
 from ..basics.atomic import replacing
 from ..basics.parameters import whole
 from ..basics.text import spreadsheet_safe
-from .fit import check_output, community_option, fitted
+from .fit import community_option, fitted
 from .options import parse_numbers
+from .outputs import check_output
 from .reading_options import reading_options
 
 SEPARATORS = {".tsv": "\t", ".csv": ","}

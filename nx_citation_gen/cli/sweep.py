@@ -11,10 +11,11 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.atomic import check_writable, replacing
+from ..basics.atomic import check_writable
 from ..basics.parameters import refuse
-from ..errors import ParameterError, needs_extra
+from ..errors import ParameterError
 from .options import MODELS, chosen_model, imported, model_options, parse_numbers
+from .outputs import new_figure, save_figure
 
 
 @click.command()
@@ -73,9 +74,7 @@ def sweep(
         raise ParameterError("--tau1 and --tau2 are for --baseline lfr")
     baselines = [partial(ncg.matched_lfr, **exponents) if name == "lfr" and exponents else name for name in baseline]
     if plot:
-        with needs_extra("plot"):
-            from matplotlib.figure import Figure
-        figure = Figure(layout="constrained")
+        figure = new_figure()
         if check_writable(plot).suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
             refuse("--plot", "a picture's file, such as .png, .pdf or .svg", plot)
         if output and Path(output).resolve() == Path(plot).resolve():
@@ -92,8 +91,7 @@ def sweep(
         raise ParameterError(f"every row failed; the first: {errors.iloc[0]}")
     if plot:
         ncg.plot_sweep(table, ax=figure.subplots())
-        with replacing(plot) as (draft,):
-            figure.savefig(draft, dpi=150)
+        save_figure(figure, plot)
     if len(errors):
         click.echo(f"{len(errors)} of {len(table)} rows failed; the first: {errors.iloc[0]}", err=True)
 

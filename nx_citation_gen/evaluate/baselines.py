@@ -1,6 +1,5 @@
 """The usual benchmark graphs, matched to a given graph."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import igraph
@@ -13,9 +12,8 @@ from ..basics.stream import key_from
 from ..errors import ParameterError
 from ..fitting.observed import observe
 from ..graph.citation_graph import UNLABELLED, CitationGraph
-from ..graph.counts import first_citations
 from ..graph.ground_truth import as_lfr, mixing
-from ..graph.intake import as_citation_graph, from_edges, without_edges
+from ..graph.intake import as_citation_graph, from_edges, simple_graph_on
 from ..measures.igraph_random import seeded_igraph
 from .lfr import lfr_graph, lfr_sizes
 
@@ -57,7 +55,7 @@ def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.G
         graph = igraph.Graph.SBM((1 - np.sqrt(1 - chances) if directed else chances).tolist(), sizes.tolist(), directed)
     edges = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
     blocks = np.arange(len(sizes)).repeat(sizes)
-    g = shuffled(replace(from_edges(N, edges[:, 0], edges[:, 1]), community=blocks, labels=None), key)
+    g = shuffled(from_edges(N, edges[:, 0], edges[:, 1], community=blocks), key)
     pairs = zip(g.sources().data, g.indices.data, strict=True)
     return igraph.Graph(N, pairs, directed, vertex_attrs={"community": g.community.tolist()})
 
@@ -129,6 +127,12 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
     See Also
     --------
     matched_sbm, realism
+
+    Examples
+    --------
+    >>> g = ncg.PricePareto(4, 5, 0.5, mu=0.2).sample(2000, seed=1)
+    >>> round(ncg.mixing(ncg.degree_corrected_sbm(g, seed=1)), 1)
+    0.2
     """
     key = key_from(seed)
     g, source = observe(G, community, key, simple=True)[0], np.random.default_rng(key)
@@ -138,9 +142,7 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
         counts = np.bincount(block)
         return ends[np.argsort(block, kind="stable")][starts_of(counts)[block] + source.integers(counts[block])]
 
-    h = from_edges(len(g), redrawn(g.sources()), redrawn(g.indices), g.ids)
-    h = without_edges(h, (h.sources() == h.indices) | ~first_citations(h))
-    return replace(h, community=g.community, labels=g.labels, multigraph=False)
+    return simple_graph_on(g, redrawn(g.sources()), redrawn(g.indices))
 
 
 def shuffled(g: CitationGraph, key: int) -> CitationGraph:
@@ -148,7 +150,7 @@ def shuffled(g: CitationGraph, key: int) -> CitationGraph:
     # A stream of its own: a generator that shuffled with the same seed must not be undone.
     number = np.random.default_rng([key, len(g)]).permutation(len(g))
     sources, targets = np.divmod(np.sort(number[g.sources()].astype(np.int64) * len(g) + number[g.indices]), len(g))
-    return replace(from_edges(len(g), sources, targets), community=g.community[np.argsort(number)], labels=None)
+    return from_edges(len(g), sources, targets, community=g.community[np.argsort(number)])
 
 
 def undirected_pairs(g: CitationGraph) -> tuple[Array, Array]:

@@ -17,7 +17,12 @@ from .subject import Subject, subject_of
 
 
 class Comparison(dict[str, dict[str, float]]):
-    """Each graph's measures, by name. It prints as a table, and pandas takes it."""
+    """Each graph's measures, by name. It prints as a table, and pandas takes it.
+
+    See Also
+    --------
+    compare
+    """
 
     def __init__(self, measures: Mapping[str, dict[str, float]], notes: list[str]) -> None:
         super().__init__(measures)

@@ -1,7 +1,6 @@
 """NetworKit's LFR generator. Its own sequences take whole means and round the mixing up, so it is given ours."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 from importlib import import_module, util
 from threading import Lock
 
@@ -52,7 +51,7 @@ def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: G
             networkit.setNumberOfThreads(threads)
     edges = np.array(list(generator.getGraph().iterEdges()), np.int32).reshape(-1, 2)
     community = np.unique(generator.getPartition().getVector(), return_inverse=True)[1]
-    return replace(from_edges(len(degrees), edges[:, 0], edges[:, 1]), community=community, labels=None)
+    return from_edges(len(degrees), edges[:, 0], edges[:, 1], community=community)
 
 
 def _degrees(sizes: Array, mean: float, mu: float, exponent: float, source: Generator) -> Array:

@@ -1,15 +1,13 @@
 """The baseline of the realism report: the best generator in Brzozowski, Gagolewski and Siudem's comparison."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import first_citations
-from ..graph.intake import from_edges, without_edges
+from ..graph.intake import simple_graph_on
 from ..measures.order import back_edges, eades_order
 from .subject import Subject
 
@@ -30,7 +28,7 @@ def matched_stubs(ends: Array, community: Array, source: np.random.Generator) ->
 
 def _near_acyclic_dc_sbm(g: CitationGraph, back_share: float, key: int) -> CitationGraph:
     source = np.random.default_rng(key)
-    h = _simple(g, *(matched_stubs(ends, g.community, source) for ends in (g.sources(), g.indices)))
+    h = simple_graph_on(g, *(matched_stubs(ends, g.community, source) for ends in (g.sources(), g.indices)))
     place = eades_order(h)
     h = _turned(h, place[h.sources()] < place[h.indices])
     edges = h.number_of_edges()
@@ -39,16 +37,9 @@ def _near_acyclic_dc_sbm(g: CitationGraph, back_share: float, key: int) -> Citat
 
 def _undirected_dc_sbm(g: CitationGraph, key: int) -> CitationGraph:
     ends = matched_stubs(np.concatenate([g.sources(), g.indices]), g.community, np.random.default_rng(key))
-    return _simple(g, ends, np.roll(ends, g.number_of_edges()))
+    return simple_graph_on(g, ends, np.roll(ends, g.number_of_edges()))
 
 
 def _turned(g: CitationGraph, turn: Array) -> CitationGraph:
     sources = g.sources()
-    return _simple(g, np.where(turn, g.indices, sources), np.where(turn, sources, g.indices))
-
-
-def _simple(g: CitationGraph, sources: Array, targets: Array) -> CitationGraph:
-    """These edges on the nodes of `g`, less loops and repeats."""
-    h = from_edges(len(g), sources, targets)
-    h = without_edges(h, (h.sources() == h.indices) | ~first_citations(h))
-    return replace(h, community=g.community, labels=g.labels, multigraph=False)
+    return simple_graph_on(g, np.where(turn, g.indices, sources), np.where(turn, sources, g.indices))

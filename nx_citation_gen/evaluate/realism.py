@@ -13,10 +13,11 @@ from ..core.model import Model
 from ..errors import ParameterError
 from ..fitting.result import Fit
 from ..graph.intake import as_citation_graph
+from ..graph.labels import has_labels
 from .catalogue import GROUPS, Names, chosen
 from .near_acyclic import dc_sbm_of
 from .report import BASELINE, REAL, Report
-from .subject import Subject, has_labels, subject_of
+from .subject import Subject, subject_of
 from .tally import Tally
 
 MOST_RUNS = 10_000

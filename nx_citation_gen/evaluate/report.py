@@ -87,24 +87,44 @@ class Report:
         }
 
     def median_ratio(self, measures: Names = PUBLISHED_GROUPS, skip: Names = ()) -> dict[str, float]:
-        """The median of `ratios`: below 1 is better than the baseline."""
+        """The median of `ratios`: below 1 is better than the baseline.
+
+        See Also
+        --------
+        by_group, won, mean_rank
+        """
         ratios = _only(self.ratios, chosen(measures, skip))
         return {graph: float(np.median([*some.values()])) if some else np.nan for graph, some in ratios.items()}
 
     def won(self, measures: Names = PUBLISHED_GROUPS, skip: Names = ()) -> dict[str, list[str]]:
-        """The measures on which the mean error is below the baseline's."""
+        """The measures on which the mean error is below the baseline's.
+
+        See Also
+        --------
+        median_ratio
+        """
         ratios = _only(self.ratios, chosen(measures, skip))
         return {graph: [name for name, ratio in some.items() if ratio < 1] for graph, some in ratios.items()}
 
     def mean_rank(self, measures: Names = PUBLISHED_GROUPS, skip: Names = ()) -> dict[str, float]:
-        """The rank by mean error, from 1 for the best, averaged over the measures that apply to every graph."""
+        """The rank by mean error, from 1 for the best, averaged over the measures that apply to every graph.
+
+        See Also
+        --------
+        median_ratio, won
+        """
         errors = self.errors
         shared = [name for name in chosen(measures, skip) if all(name in some for some in errors.values())]
         ranks = [rankdata([some[name] for some in errors.values()]) for name in shared]
         return {graph: _mean([rank[index] for rank in ranks]) for index, graph in enumerate(errors)}
 
     def by_group(self) -> Numbers:
-        """The median ratio within each group, since the errors themselves have different units."""
+        """The median ratio within each group, since the errors themselves have different units.
+
+        See Also
+        --------
+        median_ratio
+        """
         medians = {group: self.median_ratio(group) for group in PUBLISHED_GROUPS}
         return {
             graph: {group: median[graph] for group, median in medians.items() if not np.isnan(median[graph])}
@@ -112,14 +132,24 @@ class Report:
         }
 
     def ami_error(self, detectors: Names = DETECTOR_NAMES) -> dict[str, float]:
-        """How far a detector's mean AMI is from its mean AMI on the real graph, averaged over these detectors."""
+        """How far a detector's mean AMI is from its mean AMI on the real graph, averaged over these detectors.
+
+        See Also
+        --------
+        ami
+        """
         listed = [detectors] if isinstance(detectors, str) else detectors
         scores = _only(self.ami, [one_of("each detector", name, DETECTOR_NAMES) for name in listed])
         real = scores.pop(REAL)
         return {graph: _mean([abs(some[name] - real[name]) for name in some]) for graph, some in scores.items()}
 
     def table(self) -> list[dict[str, Any]]:
-        """One row for each measure and graph: its ``value``, ``error``, ``ratio`` and the first two's spread."""
+        """One row for each measure and graph: its ``value``, ``error``, ``ratio`` and the first two's spread.
+
+        See Also
+        --------
+        to_pandas
+        """
         columns = {"value": self.values, "value_spread": _each(_deviation, self.run_values), "error": self.errors}
         columns |= {"error_spread": self.spread, "ratio": self.ratios if BASELINE in self.run_errors else {}}
         return [
@@ -131,7 +161,12 @@ class Report:
         ]
 
     def to_pandas(self) -> Any:
-        """The :meth:`table` as a DataFrame."""
+        """The :meth:`table` as a DataFrame.
+
+        See Also
+        --------
+        table
+        """
         with needs_extra("evaluate"):
             import pandas
         return pandas.DataFrame(self.table())

@@ -10,10 +10,11 @@ import numpy as np
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from ..fitting.observed import observe
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.citation_graph import CitationGraph
 from ..graph.counts import first_citations
 from ..graph.export import bare_igraph
 from ..graph.intake import as_citation_graph, without_edges
+from ..graph.labels import has_labels
 from ..measures import communities, local, triads
 from ..measures.adjacency import Adjacency, citations, references
 from ..measures.undirected import Undirected, undirected
@@ -68,10 +69,6 @@ class Subject:
     @cached_property
     def triad_census(self) -> dict[str, int]:
         return triads.triad_census(self.g, self.neighbours)
-
-
-def has_labels(g: CitationGraph) -> bool:
-    return bool((g.community != UNLABELLED).any())
 
 
 def subject_of(G: Any, community: Any, key: int, time: Any = None) -> Subject:

@@ -1,14 +1,12 @@
 """A graph's publication times, as numbers and as an order of its nodes."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from ..basics.arrays import starts_of
 from ..basics.parameters import Array
 from ..basics.times import as_times
 from ..errors import ParameterError
 from .citation_graph import CitationGraph
+from .renumbering import renumbered
 
 SECONDS_A_YEAR = 365.2425 * 86_400
 
@@ -38,18 +36,7 @@ def oldest_first(g: CitationGraph) -> CitationGraph:
     if (np.diff(times[~undated]) >= 0).all() and (not undated.any() or _undated_are_in_place(g, undated)):
         return g
     order = np.argsort(_filled_in(g, times, undated) if undated.any() else times, kind="stable")
-    number, lengths = np.empty(len(g), np.int32), g.out_degree()[order]
-    number[order] = np.arange(len(g))
-    edges = (g.indptr[order] - starts_of(lengths)).repeat(lengths) + np.arange(g.number_of_edges(), dtype=np.int64)
-    return replace(
-        g,
-        indptr=np.append(0, lengths.cumsum()),
-        indices=number[g.indices[edges]],
-        community=g.community[order],
-        ids=order if g.ids is None else g.ids[order],
-        node_data={name: column[order] for name, column in g.node_data.items()},
-        initial_nodes=0,
-    )
+    return renumbered(g, order).vouched(ids=order if g.ids is None else g.ids[order], notes=g.notes)
 
 
 def _undated_are_in_place(g: CitationGraph, undated: Array) -> bool:

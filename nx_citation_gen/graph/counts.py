@@ -4,7 +4,6 @@ import zlib
 
 import numpy as np
 
-from ..basics.arrays import starts_of
 from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from .protocol import GraphArrays
@@ -24,9 +23,16 @@ def occurrences(items: Array, count: int) -> Array:
     return counts
 
 
+def row_bounds(lengths: Array) -> Array:
+    """Where each of these rows starts and the last one ends, as in `indptr`."""
+    indptr = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=indptr[1:])
+    return indptr
+
+
 def grouped(group: Array, sizes: Array) -> tuple[Array, Array]:
     """Where each group starts and the last one ends; and the items, group by group, in their order."""
-    first, items = starts_of(np.append(sizes, 0)).astype(np.int64), np.empty(len(group), np.int32)
+    first, items = row_bounds(sizes), np.empty(len(group), np.int32)
     _place.over(0, len(group), group, first.copy(), items, work=2 * STEP * len(group))
     return first, items
 

@@ -6,14 +6,13 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..basics.arrays import starts_of
-from ..basics.parameters import Array
 from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph, edgeless
 from .counts import leaving_references
 from .export import copy_attributes
 from .intake import as_citation_graph, simple_if_possible
 from .labels import node_labels, nodes_of, with_labels
+from .renumbering import renumbered
 
 
 def partition(G: Any, community: Any = "community") -> list[set[Any]]:
@@ -118,21 +117,6 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
     H.add_nodes_from((node, {"block": blocks[node], "original": old}) for node, old in enumerate(originals))
     H.graph.update(name="stochastic_block_model", partition=partition(H, "block"))
     return H
-
-
-def renumbered(g: CitationGraph, order: Array) -> CitationGraph:
-    """The graph whose node `v` is node ``order[v]`` of `g`. It keeps no ids and no model."""
-    number, lengths = np.empty(len(g), np.int32), g.out_degree()[order]
-    number[order] = np.arange(len(g))
-    edges = np.arange(g.number_of_edges()) + (g.indptr[order] - starts_of(lengths)).repeat(lengths)
-    return CitationGraph.unchecked(
-        indptr=np.concatenate([[0], lengths.cumsum()]),
-        indices=number[g.indices[edges]],
-        community=g.community[order],
-        labels=g.labels,
-        node_data={name: column[order] for name, column in g.node_data.items()},
-        multigraph=g.multigraph,
-    )
 
 
 def _all_labelled(g: CitationGraph, community: Any) -> CitationGraph:

@@ -12,8 +12,8 @@ from ..basics.parameters import Array
 from ..errors import ParameterError
 from .chronology import oldest_first
 from .citation_graph import UNLABELLED, CitationGraph
-from .counts import first_citations
-from .labels import checked, node_labels, nodes_of, numbered_for_model, with_labels
+from .counts import first_citations, row_bounds
+from .labels import checked_graph, node_labels, nodes_of, numbered_for_model, with_labels
 from .tabular import edges_of_matrix, edges_of_table, is_edge_table, is_sparse_matrix
 
 
@@ -46,14 +46,14 @@ def is_directed(G: Any) -> bool:
     if is_sparse_matrix(G):
         square = G.shape == G.shape[::-1] and len(G.shape) == 2
         return not (square and G.count_nonzero() > np.count_nonzero(G.diagonal()) and not (G != G.T).count_nonzero())
-    return isinstance(G, CitationGraph) or is_edge_table(G) or checked(G).is_directed()
+    return isinstance(G, CitationGraph) or is_edge_table(G) or checked_graph(G).is_directed()
 
 
 def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None, **fields: Any) -> CitationGraph:
     """A graph that is unlabelled unless `fields` say otherwise. Each node's references keep their order."""
     if (sources[1:] < sources[:-1]).any():
         targets = targets[_stable_order(sources)]
-    indptr = np.concatenate([[0], np.bincount(sources, minlength=N).cumsum()])
+    indptr = row_bounds(np.bincount(sources, minlength=N))
     fields = {"community": np.full(N, UNLABELLED, np.int32)} | fields
     return simple_if_possible(CitationGraph(indptr=indptr, indices=targets, ids=ids, multigraph=True, **fields))
 
@@ -70,6 +70,12 @@ def without_edges(g: CitationGraph, dropped: Array) -> CitationGraph:
     return replace(g, indptr=g.indptr - before, indices=g.indices[~dropped])
 
 
+def simple_graph_on(g: CitationGraph, sources: Array, targets: Array) -> CitationGraph:
+    """These edges, less loops and repeats, between the nodes of `g` in their communities."""
+    h = from_edges(len(g), sources, targets, g.ids, community=g.community, labels=g.labels)
+    return replace(without_edges(h, (h.sources() == h.indices) | ~first_citations(h)), multigraph=False)
+
+
 def _from_networkx(G: nx.Graph) -> CitationGraph:
     nodes, rows = list(G), [row for _, row in G.adjacency()]
     if G.is_multigraph():
@@ -77,7 +83,7 @@ def _from_networkx(G: nx.Graph) -> CitationGraph:
     ids, targets = _ids(nodes), chain.from_iterable(rows)
     position = {} if ids is None else {node: index for index, node in enumerate(nodes)}
     indices = np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32)
-    indptr = np.concatenate([[0], np.fromiter(map(len, rows), np.int64).cumsum()])
+    indptr = row_bounds(np.fromiter(map(len, rows), np.int64))
     rows = [attributes for _, attributes in G.nodes(data=True)]
     names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if type(name) is str and name != "community"]
     return CitationGraph(
@@ -91,7 +97,7 @@ def _from_networkx(G: nx.Graph) -> CitationGraph:
 
 
 def _from_igraph(G: Any) -> CitationGraph:
-    edges = np.fromiter(chain.from_iterable(checked(G).get_edgelist()), np.int32).reshape(-1, 2)
+    edges = np.fromiter(chain.from_iterable(checked_graph(G).get_edgelist()), np.int32).reshape(-1, 2)
     if not G.is_directed():
         edges = np.concatenate([edges, edges[:, ::-1]])
     columns = {name: G.vs[name] for name in G.vs.attributes() if name not in ("name", "community")}

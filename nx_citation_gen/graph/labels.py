@@ -86,15 +86,19 @@ def numbered_for_model(g: CitationGraph, count: int, name: str, names: tuple[Any
     return g
 
 
+def has_labels(g: CitationGraph) -> bool:
+    return bool((g.community != UNLABELLED).any())
+
+
 def nodes_of(G: Any) -> list[Any]:
     if isinstance(G, CitationGraph):
         return G.node_names().tolist()
     if isinstance(G, nx.Graph):
         return list(G)
-    return G.vs["name"] if "name" in checked(G).vs.attributes() else list(range(G.vcount()))
+    return G.vs["name"] if "name" in checked_graph(G).vs.attributes() else list(range(G.vcount()))
 
 
-def checked(G: Any) -> Any:
+def checked_graph(G: Any) -> Any:
     is_igraph = "igraph" in sys.modules and isinstance(G, sys.modules["igraph"].Graph)
     if not (is_igraph or isinstance(G, nx.Graph)):
         refuse("the graph", "a NetworkX graph, an igraph graph or a CitationGraph", G)
@@ -116,7 +120,7 @@ def _by_node(labels: Any, nodes: list[Any]) -> list[Any]:
     if len(by_node) < len(labels):  # the index of a Series may repeat a node
         for node, label in labels.items():
             if len({None if is_missing(one) else str(one) for one in (label, by_node[node])}) > 1:
-                raise ParameterError(f"communities must not overlap; node {node!r} is in two of them")
+                raise _overlap(node)
     found = sum(node in by_node for node in nodes)
     counted = hasattr(labels, "index") and len(labels) == len(nodes) and list(by_node) == list(range(len(nodes)))
     if nodes and (not found or (counted and found < len(nodes))):
@@ -147,10 +151,10 @@ def _numbers_of_member_sets(labels: Sequence[Any], nodes: list[Any]) -> list[int
     number: dict[frozenset[Any], int] = {}
     shared = {id(members): members for members in labels if isinstance(members, Set)}
     by_id = {key: number.setdefault(frozenset(members), len(number)) for key, members in shared.items()}
-    home = {member: label for members, label in number.items() for member in members}
-    apart = len(home) == sum(map(len, number))
+    label_of = {member: label for members, label in number.items() for member in members}
+    apart = len(label_of) == sum(map(len, number))
     for node, label in zip(nodes, labels, strict=True):
-        if not is_missing(label) and not (apart and home.get(node, UNLABELLED) == by_id.get(id(label))):
+        if not is_missing(label) and not (apart and label_of.get(node, UNLABELLED) == by_id.get(id(label))):
             raise ParameterError(
                 f"communities must not overlap; the label of node {node!r} is {reprlib.repr(label)}, where a set "
                 "can only be the members of a node's one community, as in LFR graphs"
@@ -163,8 +167,12 @@ def _labels_of_partition(groups: Iterable[Any]) -> Mapping[Any, int]:
     for label, group in enumerate(groups):
         for node in group:
             if labels.setdefault(node, label) != label:
-                raise ParameterError(f"communities must not overlap; node {node!r} is in two of them")
+                raise _overlap(node)
     return labels
+
+
+def _overlap(node: Any) -> ParameterError:
+    return ParameterError(f"communities must not overlap; node {node!r} is in two of them")
 
 
 def _plain(label: Any) -> Any:

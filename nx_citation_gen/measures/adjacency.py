@@ -8,7 +8,7 @@ from ..basics.arrays import read_only
 from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import STEP
+from ..graph.counts import STEP, row_bounds
 
 
 class Adjacency(NamedTuple):
@@ -43,12 +43,6 @@ def citations(g: CitationGraph) -> Adjacency:
     indptr, indices = row_bounds(g.in_degree()), np.empty(g.number_of_edges(), np.int32)
     _transpose.over(0, len(g), references(g), indptr[:-1].copy(), indices, work=2 * STEP * len(indices))
     return adjacency(indptr, indices)
-
-
-def row_bounds(lengths: Array) -> Array:
-    indptr = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=indptr[1:])
-    return indptr
 
 
 @Kernel

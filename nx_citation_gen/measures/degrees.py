@@ -19,8 +19,6 @@ def ks_distance(one: Array, other: Array) -> float:
 
 def assortativity(links: Adjacency, degree: Array) -> float:
     """Pearson's correlation of `degree` at the two ends of the edges; NaN if it is constant at either."""
-    if not len(links.indices):
-        return np.nan
     if not (edges := len(links.indices)):
         return np.nan
     # Sums over nodes where they serve; and no dot product, whose own threads would fight those of a fit.

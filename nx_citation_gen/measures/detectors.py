@@ -16,7 +16,7 @@ from ..errors import ParameterError
 from ..graph.citation_graph import UNLABELLED, CitationGraph
 from ..graph.export import bare_igraph
 from ..graph.labels import node_labels, with_labels
-from .igraph_random import seeded_igraph as seeded_igraph
+from .igraph_random import seeded_igraph
 
 LEIDEN_ROUNDS = 20
 COUNT_PARAMETERS = ("k", "n_clusters")
@@ -44,6 +44,8 @@ class Detector:
     Examples
     --------
     >>> walktrap = ncg.Detector(lambda graph: graph.community_walktrap().as_clustering(), "igraph")
+    >>> ncg.Detector(nx.community.louvain_communities, directed=True)
+    Detector(louvain_communities, library='networkx', directed=True)
     """
 
     function: Callable[..., Any]
@@ -54,6 +56,9 @@ class Detector:
         one_of("library", self.library, ("networkx", "igraph"))
         if not callable(self.function):
             refuse("a detector's function", "callable", self.function)
+
+    def __repr__(self) -> str:
+        return f"Detector({name_of(self.function)}, library={self.library!r}, directed={self.directed})"
 
     @property
     def options(self) -> list[str]:
@@ -90,6 +95,13 @@ class Detector:
         if len(community) != len(g) or (community == UNLABELLED).any():
             raise ParameterError(f"a detector must label all {len(g)} nodes; it labelled {np.sum(community >= 0)}")
         return community, seconds
+
+
+def name_of(item: Any) -> str:
+    """What a sweep calls a detector, generator or baseline that was given no name."""
+    if isinstance(item, partial | Detector):
+        return name_of(item.func if isinstance(item, partial) else item.function)
+    return item if isinstance(item, str) else getattr(item, "__name__", type(item).__name__)
 
 
 def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

@@ -1,7 +1,5 @@
 """A part of a graph that keeps its local structure, for detectors that are too slow for the whole."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..basics.jit import Kernel
@@ -19,7 +17,7 @@ def snowball(g: CitationGraph, u: Undirected, size: int, key: int) -> CitationGr
     _gather(u, starts, met, number, work=STEP * len(u.indices) * size / len(g))
     sources, targets = number[g.sources()], number[g.indices]
     kept = (sources >= 0) & (targets >= 0)
-    return replace(from_edges(size, sources[kept], targets[kept]), community=g.community[met], labels=g.labels)
+    return from_edges(size, sources[kept], targets[kept], community=g.community[met], labels=g.labels)
 
 
 @Kernel

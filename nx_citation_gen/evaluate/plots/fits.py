@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import tail_sums
-from ...basics.atomic import PathLike, replacing
 from ...basics.parameters import Array, one_of, refuse
-from ...errors import ParameterError, needs_extra
+from ...errors import ParameterError
 from ...fitting.ages import reference_ages, time_unit
 from ...fitting.result import Fit
 from ..axes import MOST_CURVES, axes_or_new, finish, literal
@@ -90,21 +89,12 @@ def plot_ages(fit: Fit, ax: Any = None) -> Any:
     return finish(ax, f"age of the reference, in {time_unit(fit.graph)}", "share of references at least this old")
 
 
-def new_figure() -> Any:
-    """A figure that needs no display."""
-    with needs_extra("plot"):
-        from matplotlib.figure import Figure
-    return Figure(layout="constrained")
-
-
-def save_overview(fit: Fit, figure: Any, path: PathLike) -> None:
+def draw_overview(fit: Fit, figure: Any) -> None:
     """Every plot that applies to the fit, side by side."""
     plots: list[Any] = [plot_survival, plot_ages] if "time" in fit.graph.node_data else [plot_survival]
     figure.set_size_inches(6 * len(plots), 4.5)
     for plot, ax in zip(plots, figure.subplots(1, len(plots), squeeze=False)[0], strict=True):
         plot(fit, ax=ax)
-    with replacing(path) as (draft,):
-        figure.savefig(draft, dpi=150)
 
 
 def _checked(fit: Any) -> Fit:

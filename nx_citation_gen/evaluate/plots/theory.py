@@ -22,7 +22,7 @@ def plot_expected_sequence(
 
     Parameters
     ----------
-    model : PricePareto or VigorDormancy
+    model : Model
     N : int
     communities : list of ints, optional
         By default the first ten.
@@ -35,6 +35,11 @@ def plot_expected_sequence(
     See Also
     --------
     plot_survival, expected_degree_sequence
+
+    Examples
+    --------
+    >>> len(ncg.plot_expected_sequence(ncg.PricePareto(2, 5, [0.3, 0.7]), 1000).lines)
+    2
     """
     ax = axes_or_new(ax)
     for index in range(min(len(model.communities), MOST_CURVES)) if communities is None else communities:

@@ -10,7 +10,8 @@ from ...fitting.dating import with_times
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
 from ...graph.intake import as_citation_graph
-from ..axes import MOST_CURVES, axes_or_new, literal
+from ..axes import axes_or_new, literal
+from .drawing import draw_graph
 
 
 def plot_timeline(
@@ -33,7 +34,7 @@ def plot_timeline(
 
     See Also
     --------
-    plot_ages
+    plot_ages, plot_ring
 
     Examples
     --------
@@ -42,18 +43,9 @@ def plot_timeline(
     """
     g, max_edges = with_times(as_citation_graph(G, community, directed=False), time, []), whole("max_edges", max_edges)
     ax, random = axes_or_new(ax), np.random.default_rng(0)
-    from matplotlib.collections import LineCollection
-
-    degree, heights = g.in_degree(), g.community + random.uniform(-0.35, 0.35, len(g))
+    heights = g.community + random.uniform(-0.35, 0.35, len(g))
     along, meaning = _horizontal_places(G, g, random)
-    places = np.column_stack([along, heights])
-    colours = np.array([f"C{index}" for index in range(MOST_CURVES)])[g.community % MOST_CURVES]
-    shown = np.linspace(0, g.number_of_edges() - 1, min(g.number_of_edges(), max_edges), dtype=int)
-    ends = np.column_stack([g.sources()[shown], g.indices[shown]])
-    ax.add_collection(LineCollection(places[ends], colors=colours[ends[:, 0]], linewidths=0.3, alpha=0.25, zorder=1))
-    area = 10 + 200 * degree / max(degree.max(initial=0), 1)
-    look = {"cmap": "tab10", "vmin": -0.5, "vmax": MOST_CURVES - 0.5, "edgecolors": "white", "linewidths": 0.3}
-    ax.scatter(*places.T, area, g.community % MOST_CURVES, **look)
+    draw_graph(ax, g, np.column_stack([along, heights]), max_edges, (10, 210), edgecolors="white", linewidths=0.3)
     lanes = range(g.community.max(initial=-1) + 1)
     if len(lanes) <= 25:
         ax.set_yticks(lanes, [literal(str(lane if g.labels is None else g.labels[lane])) for lane in lanes])

@@ -12,7 +12,7 @@ import numpy as np
 from ...basics.parameters import number, one_of, refuse, whole
 from ...core.model import Model
 from ...errors import ParameterError, needs_extra
-from ...measures.detectors import DETECTORS, Detector, parameters_of
+from ...measures.detectors import DETECTORS, Detector, name_of, parameters_of
 from ...sampling.process import expected_sizes
 from ..baselines import EXPONENT, matched_lfr, matched_sbm
 from .trial import Maker, directed_sbm
@@ -59,7 +59,7 @@ def _is_for_detectors(name: str, generators: Mapping[str, Any], detectors: Mappi
         if not (wanted or any(_takes_any(detector.function) for detector in detectors.values())):
             refuse(f"each name after {FOR_DETECTORS!r} in the grid", "a parameter of a detector", name)
         return True
-    if name == "N" or not wanted or any(name in _names(generator) for generator in generators.values()):
+    if name == "N" or not wanted or any(name in _parameter_names(generator) for generator in generators.values()):
         return False
     if any(map(_takes_any, generators.values())):
         raise ParameterError(
@@ -73,12 +73,12 @@ def _makers(
     generators: Mapping[str, Any], axes: Mapping[str, list[Any]], baselines: Mapping[str, Any]
 ) -> Iterator[tuple[dict[str, Any], Maker]]:
     for (name, generator), point in product(generators.items(), _points(axes)):
-        names, arguments = _names(generator), dict(point)
+        names, arguments = _parameter_names(generator), dict(point)
         if "N" in point and "n" in names and "N" not in names and "n" not in point:  # as NetworkX calls it
             arguments["n"] = arguments.pop("N")
         if names and not _takes_any(generator):
             for unknown in sorted(arguments.keys() - names):
-                refuse("each name in the grid", f"a parameter of {_name(generator)} or of a detector", unknown)
+                refuse("each name in the grid", f"a parameter of {name_of(generator)} or of a detector", unknown)
         if isinstance(generator, Model):
             N = whole("N, or each N of the grid,", arguments.pop("N", None), 1)
             generator, arguments = generator.with_parameters(**arguments), {"N": N}
@@ -108,7 +108,7 @@ def _points(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
-def _names(generator: Any) -> set[str]:
+def _parameter_names(generator: Any) -> set[str]:
     return {"N", *generator.parameters} if isinstance(generator, Model) else set(parameters_of(generator))
 
 
@@ -149,13 +149,7 @@ def _named(what: str, items: Any) -> dict[str, Any]:
     if isinstance(items, Mapping) and items:
         return {str(name): item for name, item in items.items()}
     items = listed(what, items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
-    names = [_name(item) for item in items]
+    names = [name_of(item) for item in items]
     if len(set(names)) < len(names):
         refuse(what, "a dict by name when some share a name", names)
     return dict(zip(names, items, strict=True))
-
-
-def _name(item: Any) -> str:
-    if isinstance(item, partial | Detector):
-        return _name(item.func if isinstance(item, partial) else item.function)
-    return item if isinstance(item, str) else getattr(item, "__name__", type(item).__name__)

@@ -16,6 +16,7 @@ from ...errors import ParameterError
 from ...graph.citation_graph import UNLABELLED, CitationGraph
 from ...graph.export import bare_igraph
 from ...graph.intake import as_citation_graph
+from ...graph.labels import has_labels
 from ...measures.detectors import Detector
 from ...measures.scores import ami, ari, nmi
 from ..baselines import matched_sbm, shuffled, undirected_pairs
@@ -109,7 +110,7 @@ def _labelled(G: Any) -> CitationGraph:
     partition = [G.graph["partition"]] if isinstance(G, nx.Graph) and "partition" in G.graph else []
     for truth in ["community", "block", *partition]:
         g = as_citation_graph(G, truth, directed=False)
-        if (g.community != UNLABELLED).any():
+        if has_labels(g):
             break
     if (g.community == UNLABELLED).any() or not len(g):
         missing = np.count_nonzero(g.community == UNLABELLED)
