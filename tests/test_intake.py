@@ -1,5 +1,6 @@
 """Graphs and labels as the objects that users have."""
 
+import igraph
 import networkx as nx
 import numpy as np
 import pandas
@@ -101,3 +102,11 @@ def test_the_member_sets_of_lfr_are_labels():
     assert set(map(frozenset, ncg.partition(G))) == communities
     part = set(range(100))
     assert set(map(frozenset, ncg.partition(G.subgraph(part)))) == {members & part for members in communities}
+
+
+@pytest.mark.parametrize("form", [nx.Graph, nx.to_scipy_sparse_array, igraph.Graph.from_networkx])
+def test_an_undirected_loop_is_one_edge(form):
+    G = form(nx.Graph([(0, 1), (0, 0), (1, 2), (2, 2)]))  # NetworkX's LFR graphs have loops
+    assert ncg.mixing(G, ["a", "b", "b"]) == 1 / 4
+    assert ncg.mixing(G, ["a", "b", "b"], per_community=True) == {"a": 1 / 3, "b": 1 / 5}
+    assert not as_citation_graph(G, None, directed=False).multigraph

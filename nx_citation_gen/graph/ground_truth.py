@@ -10,7 +10,7 @@ from ..errors import ParameterError
 from .citation_graph import UNLABELLED, CitationGraph, edgeless
 from .counts import leaving_references
 from .export import copy_attributes
-from .intake import as_citation_graph, simple_if_possible
+from .intake import as_citation_graph, is_directed, simple_if_possible
 from .labels import node_labels, nodes_of, with_labels
 from .renumbering import renumbered
 
@@ -65,10 +65,12 @@ def mixing(G: Any, community: Any = "community", *, per_community: bool = False)
     0.3
     """
     g = _all_labelled(as_citation_graph(G, community, directed=False), community)
-    leaving = leaving_references(g)
+    leaving, references = leaving_references(g), g.out_degree()
+    if not is_directed(G):  # every other edge counts at both of its ends
+        references = references + np.bincount(g.indices[g.indices == g.sources()], minlength=len(g))
     if not per_community:
-        return float(leaving.sum() / max(g.number_of_edges(), 1))
-    shares = np.bincount(g.community, leaving) / np.maximum(np.bincount(g.community, g.out_degree()), 1)
+        return float(leaving.sum() / max(references.sum(), 1))
+    shares = np.bincount(g.community, leaving) / np.maximum(np.bincount(g.community, references), 1)
     present = np.flatnonzero(np.bincount(g.community)).tolist()
     return {index if g.labels is None else g.labels[index]: float(shares[index]) for index in present}
 

@@ -99,7 +99,7 @@ def _from_networkx(G: nx.Graph) -> CitationGraph:
 def _from_igraph(G: Any) -> CitationGraph:
     edges = np.fromiter(chain.from_iterable(checked_graph(G).get_edgelist()), np.int32).reshape(-1, 2)
     if not G.is_directed():
-        edges = np.concatenate([edges, edges[:, ::-1]])
+        edges = np.concatenate([edges, edges[edges[:, 0] != edges[:, 1], ::-1]])  # a loop is held once
     columns = {name: G.vs[name] for name in G.vs.attributes() if name not in ("name", "community")}
     return replace(from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G))), node_data=columns)
 
