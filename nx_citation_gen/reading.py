@@ -98,20 +98,15 @@ def read_graph(
             stored = CitationGraph(**fields)
             if not (labels or reverse) and label_column is None and time_column is None:
                 return with_model(stored, attributes)
-            contents = _contents_of(stored, attributes).turned() if reverse else _contents_of(stored, attributes)
+            contents = _contents_of(stored, attributes)
+            contents = contents.turned() if reverse else contents
         else:
             contents = read_contents(path, kind, choices)
         if kind == "text" and not (labels or len(contents.ids)):  # with labels, it is a graph without edges
             raise ParameterError("it is empty, or has no row of data")
-    own = contents.columns.get(COMMUNITY)
     if labels:
         with naming(path := Path(labels)):
-            bare = replace(contents, columns={name: c for name, c in contents.columns.items() if name != COMMUNITY})
-            contents = with_labels_file(bare, path, format_of(path), choices, kind in TABLES)
-        if COMMUNITY in contents.columns:
-            contents = replace(contents, attributes={})
-        elif own is not None and kind not in TABLES:  # the file only adds columns
-            contents = replace(contents, columns={**contents.columns, COMMUNITY: own})
+            contents = _relabelled(contents, path, choices, kind in TABLES)
         if beside:
             contents = contents.noting(f"{'Labels' if COMMUNITY in contents.columns else 'Nodes'} read from {beside}.")
     with naming(path):
@@ -145,6 +140,16 @@ def _checked(edges: Any, labels: Any, choices: Choices) -> Choices:
 
 def _is_column(column: Any) -> bool:
     return isinstance(column, str | int | np.integer) and not isinstance(column, bool)
+
+
+def _relabelled(contents: Contents, path: Path, choices: Choices, of_table: bool) -> Contents:
+    """The file's labels take the place of a graph format's own, unless it only adds other columns."""
+    columns = dict(contents.columns)
+    own = columns.pop(COMMUNITY, None)
+    contents = with_labels_file(replace(contents, columns=columns), path, format_of(path), choices, of_table)
+    if COMMUNITY in contents.columns:
+        return replace(contents, attributes={})
+    return contents if own is None or of_table else contents.with_labels(own)
 
 
 def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:

@@ -9,6 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
+from ..basics.arrays import read_only
 from ..basics.columns import storable, values_of
 from ..errors import ParameterError
 from .source import check_size
@@ -51,7 +52,8 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
                 raise ValueError(f"its format {about['format']} needs a newer nx-citation-gen")
             columns = about.get("node_data", {}).items()
             attributes = about.get("attributes", {name: about.get(name) for name in ("model", "initial_nodes")})
-            fields = {name: _frozen(stored[name]) for name in ARRAYS} | {
+            # Read-only arrays spare the graph a copy.
+            fields = {name: read_only(stored[name]) for name in ARRAYS} | {
                 "ids": None if about["ids"] is None else np.fromiter(about["ids"], object),
                 "labels": None if about["labels"] is None else tuple(about["labels"]),
                 "node_data": {name: stored[kept] if isinstance(kept, str) else _listed(kept) for name, kept in columns},
@@ -61,11 +63,6 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     except DAMAGE as error:
         raise ParameterError(f"it is not a graph that CitationGraph.write made: {error}") from None
     return fields, attributes
-
-
-def _frozen(array: Any) -> Any:
-    array.flags.writeable = False  # which spares the graph a copy
-    return array
 
 
 def _listed(values: list[Any]) -> Any:

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..errors import ParameterError
-from .source import arrow_stream, as_arrow, check_size, line_at
+from .arrow import arrow_stream, as_arrow
+from .source import check_size, line_at
 
 SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 MISSING = ("NA", "NULL", r"\N", "N/A", "n/a", "<NA>", "NaN", "nan", "null", "None", *SPREADSHEET_ERRORS)

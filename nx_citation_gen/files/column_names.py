@@ -8,7 +8,7 @@ from ..errors import ParameterError
 # Words that only say what kind of id a column holds, as in `cited_doi` or `Citing Patent No`.
 _ID = "(?:id|paper|node|vertex|name|doi|pmid|patent|work|article|case|opinion|document|doc|publication|pub|openalex"
 _ID += "|arxiv|corpus|eid|key|index|idx|number|num|no)"
-_AROUND = _ID + "{0,3}"
+_ONLY_ID, _AROUND = _ID + "{1,3}", _ID + "{0,3}"
 # From the plainest names to the weakest.
 CITING = ("citing", "citer|(?:is)?(?:cited|referenced)by|referencing", "source|src|from")
 CITED = ("cited", "citee|referenced|reference|ref", "target|tgt|trg|dst|dest|destination|to")
@@ -45,7 +45,7 @@ def plain(name: str) -> str:
 
 def is_known(name: str) -> bool:
     name = plain(name)
-    ends = f"{_AROUND}(?:{'|'.join(CITING + CITED)}){_AROUND}|{_ID}{{1,3}}"
+    ends = f"{_AROUND}(?:{'|'.join(CITING + CITED)}){_AROUND}|{_ONLY_ID}"
     return name in (*LABEL, *OTHER) or any(re.fullmatch(rule, name) for rule in (ends, LISTS, TIME, NUMBERED))
 
 
@@ -56,7 +56,7 @@ def first_of(names: Sequence[str], header: Sequence[str]) -> int | None:
 
 def node_column(header: Sequence[str]) -> int | None:
     exact = first_of(NODE, header)
-    others = (place for place, name in enumerate(header) if re.fullmatch(f"{_ID}{{1,3}}", plain(name)))
+    others = (place for place, name in enumerate(header) if re.fullmatch(_ONLY_ID, plain(name)))
     return exact if exact is not None else next(others, None)
 
 
@@ -76,7 +76,7 @@ def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
         return citing[0], cited[0], True
     if lists is not None and (len(filled) > 2 or node is not None) and (node is not None or len(citing) == 1):
         return (citing[0] if node is None else node), lists, True
-    ids = [place for place in filled if re.fullmatch(f"{_ID}{{1,3}}", plain(header[place]))]
+    ids = [place for place in filled if re.fullmatch(_ONLY_ID, plain(header[place]))]
     if len(ids) == len(cited) == 1 and re.fullmatch(f"{_AROUND}(?:cited|referenced?){_ID}+", plain(header[cited[0]])):
         return ids[0], cited[0], True  # as in `paper_id` and `cited_paper_id`
     if len(filled) == 2 or [plain(header[place]) for place in filled[2:]] == ["weight"]:

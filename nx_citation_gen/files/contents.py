@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .ids import integers_if_all, numbered, whole
+from .arrow import first_row, whole
+from .ids import integers_if_all, numbered
 
 COMMUNITY = "community"
 CHOSEN_TIME = ""  # the key of a table's `time_column` until it is converted; no other column lacks a name
@@ -38,6 +39,9 @@ class Contents:
 
     def noting(self, *notes: str) -> "Contents":
         return replace(self, notes=(*self.notes, *notes))
+
+    def with_labels(self, labels: Array) -> "Contents":
+        return replace(self, columns={**self.columns, COMMUNITY: labels})
 
     def turned(self) -> "Contents":
         return replace(self, sources=self.targets, targets=self.sources, attributes={})
@@ -94,7 +98,7 @@ def _check_spelt_alike(only_in_edges: Any, only_listed: Any) -> None:
     """A spreadsheet drops leading zeros, and DOIs come in either case."""
     in_edges, listed = (pc.utf8_ltrim(pc.utf8_lower(ids), "0") for ids in (only_in_edges, only_listed))
     twins = pc.index_in(in_edges, listed)
-    if (row := pc.index(pc.is_valid(twins), True).as_py()) >= 0:
+    if (row := first_row(pc.is_valid(twins))) is not None:
         one, other = only_listed[twins[row].as_py()].as_py(), only_in_edges[row].as_py()
         raise ParameterError(f"its id {one!r} and the edges' {other!r} may be one node or two; write ids one way")
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
+from .arrow import all_match, whole
 
 
 def integers_if_all(columns: Sequence[Any]) -> list[Any]:
@@ -42,10 +43,6 @@ def numbered(sources: Any, targets: Any) -> tuple[Any, Array, Array]:
     return ids, places[citing.indices.to_numpy()], places[len(citing.dictionary) :][cited.indices.to_numpy()]
 
 
-def whole(column: Any) -> Any:
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-
-
 def check_not_mangled(names: Any, what: str) -> None:
     """Data frames turn whole numbers into decimals once a column has a gap, and R and Excel shorten long ones."""
     if not pa.types.is_string(names.type):
@@ -63,6 +60,6 @@ def _integers(column: Any) -> Any:
         return column.cast(pa.int64())
     column = column.cast(pa.string())
     doubtful = column.filter(pc.less(column, "1"))  # those that start with a zero or a sign
-    if not pc.all(pc.match_substring_regex(doubtful, r"^(0|-[1-9]\d*)$"), min_count=0).as_py():
+    if not all_match(doubtful, r"^(0|-[1-9]\d*)$"):
         raise pa.ArrowInvalid("not plain integers")
     return column.cast(pa.int64())

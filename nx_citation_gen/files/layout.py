@@ -8,9 +8,10 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..errors import ParameterError
+from .cell_kinds import NUMBER, has_digit, is_number
 from .cells import LONGEST_ROW, MISSING, QUOTED
 from .column_names import is_known, names_both_ends
-from .headers import DIGIT, NUMBER, digit_level, is_named, unlike_the_rest
+from .headers import is_named, unlike_the_rest
 
 HEAD_ROWS = 100
 HEAD_LINES = 10_000
@@ -41,7 +42,10 @@ class Layout:
 
 
 def find_layout(data: bytes, ending: str, header: bool | None, given: Collection[str]) -> Layout:
-    """`given` are the names of columns that the user asked for."""
+    """A header is sought by its names, then in the last comments, and then as a first row unlike the rest.
+
+    `given` are the names of columns that the user asked for.
+    """
     head = _head(data)
     separator = _separator([row.text for row in head if row.text[0] not in "#%"] or [row.text for row in head], ending)
     head = [row._replace(cells=_filled(split(row.text, separator))) for row in head]
@@ -72,11 +76,7 @@ def find_layout(data: bytes, ending: str, header: bool | None, given: Collection
         names = split(comment.lstrip("#% \t"), separator)
         if rows and len(names) == mode(map(len, cells)) and is_known(names[0]) and is_named(names, cells, given):
             return replace(layout(0), header=names)
-    for row in rows:
-        if names_both_ends(row.cells) and digit_level(cells[-1][0]) and not any(map(digit_level, row.cells)):
-            raise ParameterError(
-                f"the header {row.text[:60]!r} has data above it; if it is data too, give header=False"
-            )
+    _check_no_header_among(rows)
     titles = 0
     while titles < min(MOST_TITLE_ROWS, len(rows) - 1) and _is_title(rows[titles], cells[titles + 1 :], separator):
         titles += 1
@@ -98,9 +98,7 @@ def split(text: str, separator: str) -> list[str]:
 
 def has_numeric_ids(sample: list[list[str]]) -> bool:
     marked = any(cell.startswith(("#", "%")) for row in sample for cell in row[1:2])
-    return (
-        bool(sample) and not marked and all(re.fullmatch(NUMBER, row[0]) or row[0] in ("", *MISSING) for row in sample)
-    )
+    return bool(sample) and not marked and all(is_number(row[0]) or row[0] in ("", *MISSING) for row in sample)
 
 
 def _head(data: bytes) -> list[Row]:
@@ -161,7 +159,7 @@ def _may_be_title(row: Row, below: list[list[str]]) -> bool:
     """Whether a header with known names can still follow this row."""
     if not below or not any(re.search(r"[^\W\d]{3}|^[-=_*]{3}", cell) for cell in row.cells):
         return False
-    wordier = min(map(digit_level, row.cells[:2])) == 0 < digit_level(below[-1][0])
+    wordier = has_digit(below[-1][0]) and not all(map(has_digit, row.cells[:2]))
     return wordier or row.gap_below or len(row.cells) != len(below[-1])
 
 
@@ -170,24 +168,29 @@ def _is_title(row: Row, below: list[list[str]], separator: str) -> bool:
     words = " ".join(row.cells).split()
     prose = row.gap_below or " " in row.text or len(split(row.text, separator)) == 1
     data = below[min(MOST_TITLE_ROWS, len(below) // 2) :]
-    apart = row.gap_below or all(re.search(DIGIT, cells[0]) for cells in data)
+    apart = row.gap_below or all(has_digit(cells[0]) for cells in data)
     alone = len(row.cells) != mode(map(len, data)) and not (len(row.cells) > 1 and row.text.startswith('"'))
-    return prose and apart and alone and not any(map(digit_level, words[:2]))
+    return prose and apart and alone and not any(map(has_digit, words[:2]))
 
 
 def _is_second_header(rows: list[Row]) -> bool:
     """Units or types, above nothing but numbers."""
-    numbers = len(rows) > 2 and all(digit_level(cell) == 3 for row in rows[1:] for cell in row.cells[:2])
-    return (
-        numbers and '"' not in rows[0].text and not any(digit_level(cell) or cell in MISSING for cell in rows[0].cells)
-    )
+    numbers = len(rows) > 2 and all(is_number(cell) for row in rows[1:] for cell in row.cells[:2])
+    return numbers and '"' not in rows[0].text and not any(has_digit(cell) or cell in MISSING for cell in rows[0].cells)
+
+
+def _check_no_header_among(rows: list[Row]) -> None:
+    for row in rows:
+        if names_both_ends(row.cells) and has_digit(rows[-1].cells[0]) and not any(map(has_digit, row.cells)):
+            raise ParameterError(
+                f"the header {row.text[:60]!r} has data above it; if it is data too, give header=False"
+            )
 
 
 def _has_row_names(names: list[str], sample: list[list[str]]) -> bool:
     """R's `write.table` leaves their column out of the header."""
-    return all(len(row) == len(names) + 1 and row[-1] for row in sample) and len({row[0] for row in sample}) == len(
-        sample
-    )
+    all_differ = len({row[0] for row in sample}) == len(sample)
+    return all_differ and all(len(row) == len(names) + 1 and row[-1] for row in sample)
 
 
 def _filled(cells: list[str]) -> list[str]:

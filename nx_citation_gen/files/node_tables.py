@@ -7,19 +7,19 @@ import pyarrow as pa
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
+from .arrow import whole
+from .cell_kinds import is_number
 from .column_names import CAPTION, LABEL, TIME, first_of, names_both_ends, node_column, plain
 from .contents import CHOSEN_TIME, COMMUNITY, Choices, Nodes
-from .headers import digit_level
-from .ids import check_not_mangled, integers_if_all, whole
+from .ids import check_not_mangled, integers_if_all
 from .tables import Table
 from .values import objects, typed
 
 MOST_OTHER_COLUMNS = 32  # more are features, as in LINQS's files
 
 
-def read_nodes(table: Table, name: str, choices: Choices) -> Nodes:
-    """`name` is that of the file."""
-    if ".cmty" in name.lower():
+def read_nodes(table: Table, file_name: str, choices: Choices) -> Nodes:
+    if ".cmty" in file_name.lower():
         raise ParameterError("it has one community on each line; give a table with a node and its label on each")
     if table.sample and all(len(row) == 1 for row in table.sample):
         raise ParameterError("it has one column; give a table with a node's id and its label on each line")
@@ -33,20 +33,30 @@ def read_nodes(table: Table, name: str, choices: Choices) -> Nodes:
     elif table.header:
         label = _named_label(table, table.header, {node, time}, choices.time_column is None)
     else:
-        label = _unnamed_label(table, {node, time}, ".content" in name.lower())
-    return _read(
-        table, node, label, {node, label}, choices, "is too short" if table.spaced and table.width > 2 else None
-    )
+        label = _unnamed_label(table, {node, time}, ".content" in file_name.lower())
+    nodes = _read(table, node, label, choices, short="is too short" if table.spaced and table.width > 2 else None)
+    name = table.header[label] if table.header and label is not None else COMMUNITY
+    picked = choices.label_column is None and table.width > 2 and plain(name) != COMMUNITY
+    return nodes._replace(notes=(*table.notes, *[f"The labels are the column {name!r}."] * picked))
 
 
 def nodes_of_papers(table: Table, node: int, references: int, choices: Choices) -> Nodes:
     """The nodes of a table that also lists each one's references."""
     chosen = choices.label_column
     label = first_of(LABEL, table.header or ()) if chosen is None else table.position(chosen)
-    return _read(table, node, label, {node, references, label}, choices, None)._replace(notes=())
+    return _read(table, node, label, choices, references=references)
 
 
-def _read(table: Table, node: int, label: int | None, used: Collection[Any], choices: Choices, short: Any) -> Nodes:
+def _read(
+    table: Table,
+    node: int,
+    label: int | None,
+    choices: Choices,
+    *,
+    references: int | None = None,
+    short: str | None = None,
+) -> Nodes:
+    used = node, label, references
     names = {name: place for place, name in enumerate(table.header or ()) if place not in used and plain(name)}
     names.pop(COMMUNITY, None)
     if len(names) > MOST_OTHER_COLUMNS and (table.header or [])[:2] != ["id", COMMUNITY]:
@@ -55,18 +65,10 @@ def _read(table: Table, node: int, label: int | None, used: Collection[Any], cho
         names[CHOSEN_TIME] = time
     ids, *others = table.read([node, *names.values(), *([] if label is None else [label])], short)
     table.require(ids)
-    columns = {name: typed(column, bool(table.sample)) for name, column in zip(names, others, strict=False)}
-    notes = tuple(table.notes)
+    columns = {name: typed(column, table.is_text) for name, column in zip(names, others, strict=False)}
     if label is not None:
-        columns[COMMUNITY] = _labels(whole(others[-1]), bool(table.sample))
-        if (
-            table.header
-            and choices.label_column is None
-            and table.width > 2
-            and plain(table.header[label]) != COMMUNITY
-        ):
-            notes += (f"The labels are the column {table.header[label]!r}.",)
-    return Nodes(ids, columns, notes, table.where)
+        columns[COMMUNITY] = _labels(whole(others[-1]), table.is_text)
+    return Nodes(ids, columns, where=table.where)
 
 
 def _named_label(table: Table, header: list[str], taken: Collection[int | None], needed: bool) -> int | None:
@@ -91,11 +93,11 @@ def _unnamed_label(table: Table, taken: Collection[int | None], linqs: bool) -> 
     if len(free) < 2 or linqs:
         return free[-1] if free else None
     rows = [row for row in table.sample[:10] if len(row) >= table.width]
-    features = all(digit_level(row[place]) == 3 for row in rows for place in free[:-1])
+    features = all(is_number(row[place]) for row in rows for place in free[:-1])
     distinct = [len({row[place] for row in rows}) for place in free]
     captions = not table.spaced and max(distinct[:-1]) == len(rows) > distinct[-1]
     captions = captions and {row[free[-1]] for row in rows}.isdisjoint(cell for row in rows for cell in row[: free[-1]])
-    if not (features or captions) or any(digit_level(row[free[-1]]) == 3 for row in rows):
+    if not (features or captions) or any(is_number(row[free[-1]]) for row in rows):
         raise ParameterError("its rows may give a node several labels; if one column holds them all, give label_column")
     return free[-1]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +23,8 @@ WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"(?!\S)|"([^"]*)"|(\S+)')
 COORDINATE = re.compile(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?")
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 DRAWING = ("x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos", "font")
-OF_NODES = ("partition", "vector", "permutation", "cluster", "hierarchy")  # what a project file may add
+# What a project file may add.
+ONE_VALUE_EACH, PASSED_OVER = ("partition", "vector", "permutation"), ("cluster", "hierarchy")
 NO_VALUE = (9_999_998, 9_999_999, 999_999_997, 999_999_998, 999_999_999)  # what Pajek writes for a missing one
 
 
@@ -47,13 +47,13 @@ def read_pajek(data: bytes) -> Contents:
         elif section.kind in ("arcs", "edges", "arcslist", "edgeslist", "matrix") and ids is not None:
             sources, targets = _matrix(section, len(ids)) if section.kind == "matrix" else _edges(section, ids)
             ends.append((sources, targets, np.full(len(sources), section.kind.startswith("edges"))))
-        elif section.kind in OF_NODES[:3] and ids is not None:
+        elif section.kind in ONE_VALUE_EACH and ids is not None:
             values = _values(next(sections, section), section.kind == "vector")
             if len(values) == len(ids) and section.kind != "permutation":
                 name = re.sub(r"(?i)\.(clu|vec)$", "", section.title.strip('"')) or section.kind
                 columns[name] = values
                 partitions += [name] * (section.kind == "partition" and not TIME.search(plain(name)))
-        elif section.kind not in OF_NODES[3:] and (section.kind != "network" or ids is not None):
+        elif section.kind not in PASSED_OVER and (section.kind != "network" or ids is not None):
             second = ids is not None and section.kind in ("network", "vertices")
             cause = "starts a second network" if second else "is unknown, or comes before *Vertices"
             raise ParameterError(f"line {section.line}: *{section.kind} {cause}")
@@ -62,7 +62,7 @@ def read_pajek(data: bytes) -> Contents:
     sources, targets, undirected = map(np.concatenate, zip(*ends, strict=True))
     contents = both_ways(Contents(ids, sources, targets, columns), undirected)
     if len(partitions) == 1 and COMMUNITY not in columns:
-        contents = replace(contents, columns={**columns, COMMUNITY: columns[partitions[0]]})
+        contents = contents.with_labels(columns[partitions[0]])
         contents = contents.noting(f"Unless others are chosen, the labels are the partition {partitions[0]!r}.")
     return named_by_captions(contents)
 

@@ -1,6 +1,5 @@
 """Hand a file to the reader of its format."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import ParameterError
+from .arrow import arrow_stream
 from .contents import COMMUNITY, Choices, Contents, Nodes, with_nodes
 from .edge_tables import read_edges
 from .gexf import GexfReader
@@ -18,7 +18,7 @@ from .matrix_market import read_matrix_market
 from .names import compression, ending
 from .node_tables import read_nodes
 from .pajek import read_pajek, read_partition
-from .source import arrow_stream, unpacked
+from .source import unpacked
 from .tables import ParquetTable, Table, TextTable
 
 TABLES = ("text", "parquet")
@@ -55,7 +55,7 @@ def with_labels_file(contents: Contents, path: Path, kind: str, choices: Choices
         contents = with_nodes(contents, Nodes(pa.array(np.arange(len(labels)) + 1), {COMMUNITY: labels}), add=True)
     if len(labels) != len(contents.ids):
         raise ParameterError(f"it labels the vertices 1 to {len(labels):,}, and the graph has {len(contents.ids):,}")
-    return replace(contents, columns={**contents.columns, COMMUNITY: labels})
+    return contents.with_labels(labels)
 
 
 def _table(path: Path, kind: str, choices: Choices, given: Any) -> Table:

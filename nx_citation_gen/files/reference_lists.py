@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import ParameterError
-from .ids import integers_if_all, whole
+from .arrow import first_row, whole
+from .cell_kinds import shape
+from .ids import integers_if_all
 from .tables import Table
 
 BRACKETED = r"^(\[.*\]|\{.*\}|c\(.*\)|character\(0\))$"  # as Python, JSON, PostgreSQL and R print lists
@@ -42,7 +44,7 @@ def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
     """The citing and the cited id of each reference."""
     papers, lists = whole(papers), whole(cells)
     if pa.types.is_string(lists.type):
-        if (row := pc.index(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"), True).as_py()) >= 0:
+        if (row := first_row(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"))) is not None:
             raise ParameterError(f"{table.where(row)} has a list that was cut short")
         if pc.any(pc.match_substring_regex(lists, "(?s)" + BRACKETED)).as_py():
             inner = pc.replace_substring_regex(lists, r"^(\[|\{|c\(|character\(0)|[\]})]$", "")
@@ -60,7 +62,7 @@ def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
     if targets.null_count:
         raise ParameterError(f"the references of {sources.filter(pc.is_null(targets))[0].as_py()!r} lack an id")
     own, cited = integers_if_all([papers, targets])
-    if len(cited) and not pc.any(pc.is_in(cited, own)).as_py() and _shape(own[0]) != _shape(cited[0]):
+    if len(cited) and not pc.any(pc.is_in(cited, own)).as_py() and shape(own[0]) != shape(cited[0]):
         raise ParameterError(
             f"its references, such as {cited[0].as_py()!r:.60}, are not ids like {own[0].as_py()!r:.60}; "
             "bibliographic records must first be matched to each other"
@@ -74,8 +76,4 @@ def _holds(cells: Any, mark: str) -> bool:
 
 def _alike(cell: str) -> bool:
     """`W1|W2` is a list, where `Smith2, 2001` is not."""
-    return len({_shape(part)[:3] for part in re.split("[|;, ]+", cell)}) == 1
-
-
-def _shape(name: Any) -> str:
-    return re.sub(r"\d+", "0", str(name))
+    return len({shape(part)[:3] for part in re.split("[|;, ]+", cell)}) == 1

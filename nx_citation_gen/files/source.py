@@ -4,9 +4,7 @@ import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from ..basics import memory
@@ -69,16 +67,3 @@ def with_plain_line_ends(data: bytes) -> bytes:
 
 def line_at(data: bytes, offset: int, first_line: int = 1) -> str:
     return "line " + str(first_line + data.count(b"\n", 0, offset))
-
-
-def arrow_stream(data: bytes) -> Any:
-    """A copy that Arrow owns. Its threads abort the process if they let go of Python's bytes while Python exits."""
-    copy = pa.allocate_buffer(len(data))
-    memoryview(copy).cast("B")[:] = data
-    return pa.BufferReader(copy)
-
-
-def as_arrow(data: bytes) -> Any:
-    """An Arrow array whose one value is `data`, without a copy."""
-    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
-    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])

@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 
 from ..basics.text import FORMULA
 from ..errors import ParameterError
+from .arrow import all_match, as_arrow, first_row
 from .cells import Rows
 from .column_names import plain
 from .headers import unclear_header
 from .layout import find_layout, has_numeric_ids
-from .source import as_arrow, check_size, line_at, with_plain_line_ends
+from .source import check_size, line_at, with_plain_line_ends
 
 ESCAPED = f"^'({FORMULA})"
 EDGE_ATTRIBUTES = r"[ \t,;]\{(?:'.*)?\}"  # what `nx.write_edgelist` ends each line with
@@ -30,6 +31,7 @@ class Table:
     comments: Sequence[str] = ()
     notes: Sequence[str] = ()
     sample: Sequence[list[str]] = ()  # the first rows of a text table
+    is_text = False  # so that its cells have no types
     spaced = False  # white space separates the columns, so none can be empty
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
@@ -55,25 +57,21 @@ class Table:
         return position
 
     def require(self, ids: Any) -> None:
-        if ids.null_count:
-            row = pc.index(pc.is_null(ids), True).as_py()
+        if ids.null_count and (row := first_row(pc.is_null(ids))) is not None:
             raise ParameterError(f"{self.where(row)} lacks an id; NA and the like are missing values unless quoted")
 
 
 class TextTable(Table):
+    is_text = True
+
     def __init__(self, data: bytes, ending: str, header: bool | None, given: Collection[Any]) -> None:
         data = with_plain_line_ends(data)
         _check_utf8(data)
         if re.match(rf"(?:#.*\n)*+[^{{\n]*{EDGE_ATTRIBUTES}\n".encode(), data[: 2**16]):
             data = pc.replace_substring_regex(as_arrow(data), EDGE_ATTRIBUTES + "\n", "\n")[0].as_py()
         layout = find_layout(data, ending, header, [plain(name) for name in given if isinstance(name, str)])
-        self.header, self.comments, self.sample, self.guess = (
-            layout.header,
-            layout.comments,
-            layout.sample,
-            layout.guess,
-        )
-        self.header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
+        self.comments, self.sample, self.guess = layout.comments, layout.sample, layout.guess
+        self.header = layout.header and [re.sub(ESCAPED, r"\1", name) for name in layout.header]
         self.notes = [f"The row {text[:60]!r} was taken as a title or header." for text in layout.passed_over]
         self.spaced = layout.separator == " "
         # A spreadsheet pads every row to one width.
@@ -83,7 +81,7 @@ class TextTable(Table):
         first_line = data.count(b"\n", 0, layout.start) + 1
         tight_comments = has_numeric_ids(layout.sample) and (self.spaced or not self.header)
         self.rows = Rows(data[layout.start :], layout.separator, first_line, tight_comments)
-        self.kept: Any = None
+        self.kept: Any = None  # which rows are not blank, if some are
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
         width = max(self.width, self.padded_width)
@@ -93,7 +91,7 @@ class TextTable(Table):
         empty = {place: pc.equal(pc.binary_length(cells), 0).fill_null(False) for place, cells in columns.items()}
         blank = reduce(pc.and_, empty.values())
         for place in surplus:
-            if (row := pc.index(empty[place], False).as_py()) >= 0:
+            if (row := first_row(pc.invert(empty[place]))) is not None:
                 raise ParameterError(f"{self.rows.where(row)} has more than {self.width} columns")
         self.kept = pc.invert(blank) if pc.any(blank).as_py() else None
         for place in {*positions, *((0, 1, self.guess[0]) if self.guess else ())}:
@@ -102,10 +100,8 @@ class TextTable(Table):
             if b"'" in self.rows.data and pc.any(pc.starts_with(cells, "'")).as_py():
                 cells = pc.replace_substring_regex(cells, ESCAPED, r"\1")
             columns[place] = cells
-        if self.guess and self.header:  # the first rows only suggested it
-            unlike = pc.all(pc.match_substring_regex(columns[self.guess[0]], self.guess[1]), min_count=0).as_py()
-            if not unlike or any(pc.any(pc.is_in(columns[p], pa.array(self.header[:2]))).as_py() for p in (0, 1)):
-                raise unclear_header(self.header)
+        if self.guess and self.header:
+            _confirm_header(self.header, columns, *self.guess)
         return [columns[place] for place in positions]
 
     def where(self, row: int) -> str:
@@ -132,6 +128,13 @@ class ParquetTable(Table):
             raise ParameterError(f"it is damaged: it has {len(table):,} of its {about.num_rows:,} rows")
         alike = table.schema.get_all_field_indices  # two columns may have one name
         return [_decoded(table[alike(self.names[p])[self.names[:p].count(self.names[p])]]) for p in positions]
+
+
+def _confirm_header(header: list[str], columns: dict[int, Any], place: int, pattern: str) -> None:
+    """The first rows suggested it, by matching the pattern in this column. All the others must bear that out."""
+    names_are_ids = any(pc.any(pc.is_in(columns[end], pa.array(header[:2]))).as_py() for end in (0, 1))
+    if names_are_ids or not all_match(columns[place], pattern):
+        raise unclear_header(header)
 
 
 def _decoded(column: Any) -> Any:

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from ..basics.parameters import Array
 from ..basics.times import as_times
 from ..errors import ParameterError
-from .ids import integers_if_all, whole
+from .arrow import all_match, whole
+from .ids import integers_if_all
 
 DECIMAL = r"^-?((0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?|inf)$"
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?")
@@ -24,9 +25,9 @@ def typed(column: Any, text: bool = True) -> Array:
         (column,) = integers_if_all([column])
         if not pa.types.is_string(column.type):
             return typed(column)
-        if _all_match(column, DECIMAL):
+        if all_match(column, DECIMAL):
             return typed(column.cast(pa.float64()))
-        if _all_match(column, "(?i)^(true|false)$"):
+        if all_match(column, "(?i)^(true|false)$"):
             return typed(pc.equal(pc.utf8_lower(column), "true"))
         return dates_if_all(objects(column))
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
@@ -56,7 +57,3 @@ def dates_if_all(column: Array) -> Array:
     with suppress(ParameterError):  # 0000-00-00 stays text
         return as_times(column, "dates") if dates and any(column) else column
     return column
-
-
-def _all_match(column: Any, pattern: str) -> bool:
-    return all(pc.all(pc.match_substring_regex(part, pattern), min_count=0).as_py() for part in (column[:9], column))

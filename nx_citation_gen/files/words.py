@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .source import as_arrow
+from .arrow import as_arrow
 
 REAL = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 

@@ -44,10 +44,10 @@ class XmlReader:
         parser.EntityDeclHandler = lambda *_: self.fail("it declares XML entities, which can expand without limit")
         try:
             parser.Parse(data, True)
+        except ParameterError:
+            raise
         except (expat.ExpatError, LookupError, ValueError) as error:
-            raise (
-                error if isinstance(error, ParameterError) else ParameterError(f"its XML is damaged: {error}")
-            ) from None
+            raise ParameterError(f"its XML is damaged: {error}") from None
         if not self.graphs:
             raise ParameterError("it holds no graph")
         return self.found.contents()
