@@ -23,6 +23,8 @@ sphinx_gallery_conf = {
     "download_all_examples": False,
     "abort_on_example_error": True,
     "write_computation_times": False,
+    "min_reported_time": 3600,
+    "remove_config_comments": True,
 }
 
 html_theme = "pydata_sphinx_theme"

@@ -34,7 +34,7 @@ right.legend(frameon=False, fontsize="small")
 plt.show()
 
 # %%
-# Mean in-degree over the prediction, for members 1, 2-10, 11-50, up to 10%, and up to 50%.
+# Mean in-degree divided by the prediction, for members 1, 2-10, 11-50, up to 10%, and up to 50%.
 
 for m, rho, kind in [(40, [0.3, 0.75], nx.MultiDiGraph), (40, [0.3, 0.75], nx.DiGraph), (10, [0.9, 0.95], nx.DiGraph)]:
     model, bins = ncg.PricePareto([15_000, 15_000], m, rho), [0, 1, 10, 50, 1500, 7500]

@@ -18,7 +18,8 @@ for ax, change in zip(axes, [{"m": [2, 10, 40]}, {"rho": [0.1, 0.5, 0.9]}, {"p":
 plt.show()
 
 # %%
-# With decay the formula is a mass, which old nodes lose again.
+# Figure 5: with decay the formula gives a node's remaining weight, or mass, which old nodes lose again.
+# Values below 0.01 are not drawn.
 
 _, axes = plt.subplots(1, 3, figsize=(10, 3.4), layout="constrained", sharey=True)
 for ax, q in zip(axes, [0.99999, 0.9999, 0.999], strict=True):

@@ -2,8 +2,8 @@
 Vigor-dormancy paper: Figures 1 to 4
 ====================================
 
-Figure 1: the normalisation factor settles at once. A node's references are the vigorous nodes of its time, so
-the factor can be read from the graph.
+Figure 1: the normalisation factor settles within a few hundred steps. A node's references are the vigorous nodes of
+its time, so the factor can be read from the graph.
 """
 
 import math

@@ -1,6 +1,6 @@
 """
-Price-Pareto paper: Figures 2, 3, 4, 6 and 7
-============================================
+Price-Pareto paper: Figures 2-4, 6 and 7
+========================================
 
 Run it as ``python real_price_pareto.py cora.cites [LABELS]``. On Cora it draws Figures 3, 4 and 7; the paper's DBLP
 authors would give Figures 2 and 6. **Without a file, as on this page, it uses a generated network of Cora's size.**
@@ -36,7 +36,7 @@ def figure(title, fits, with_3dsi=False):
         for (name, fit), dashes in zip(fits.items(), ["-", "--", ":"], strict=False):
             ax.loglog(*at_least(fit.model.expected_degree_sequence(N, index, "rank", "paper")), dashes, label=name)
         name = "whole network" if index is None else first.labels[index]
-        ax.set_title(name if isinstance(name, str) else f"community {name}", fontsize="medium")
+        ax.set_title(name if isinstance(name, str) else f"community {name}", fontsize="small")
     if with_3dsi:  # as in the paper, its parameters are the communities' means
         m, rho = (first.model.each(name) @ first.model.p for name in ("m", "rho"))
         ax.loglog(*at_least(ncg.price_pareto_expected_degree_sequence(N, m, rho, method="paper")), "--", label="3DSI")

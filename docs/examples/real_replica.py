@@ -3,8 +3,13 @@ A real graph beside its replica
 ===============================
 
 Run it as ``python real_replica.py cora.cites [LABELS]``. It draws the largest component of the graph, of a
-topic-space replica, and of a degree-corrected SBM, each laid out by the same force-directed method.
+topic-space replica, and of a degree-corrected SBM, each laid out by the same force-directed method. On Cora:
+
+.. image:: /_static/replica.png
+   :alt: Cora, a replica, and a degree-corrected SBM
 """
+
+# sphinx_gallery_thumbnail_path = "_static/replica.png"
 
 import random
 import sys
