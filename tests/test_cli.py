@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -96,3 +97,10 @@ def test_a_closed_pipe_is_quiet():
         assert process.stdout.readline() == b"1\t0\n"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_labels_are_printed_whatever_the_encoding_of_the_pipe(tmp_path):
+    ncg.PricePareto(2, 3, 0.5, labels=["法律", "art"]).sample(100, 1).write(tmp_path / "g.csv")
+    command = [sys.executable, "-m", "nx_citation_gen", "fit", tmp_path / "g.csv", "--method", "gini"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "法律" in done.stdout.decode(), done.stderr

@@ -1,5 +1,6 @@
 """The group of commands, and errors as single lines."""
 
+import io
 import signal
 import sys
 
@@ -35,6 +36,8 @@ def cli() -> None:
 def main() -> None:
     """Run the command, with every error as one line."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleaned up
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would refuse most of the world's labels
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         cli(prog_name="nx-citation-gen", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
