@@ -318,3 +318,12 @@ def test_captions_are_no_labels_and_marks_within_ids_split_nothing(read):
     assert (g.labels, g.node_data["Label"][3]) == ((), "Title 3")
     text = "paper\treferences\nLee, 2001\tKim, 1999\nKim, 1999\tLi, 1990\n"
     assert contents(read(text))[2] == [("Lee, 2001", "Kim, 1999"), ("Kim, 1999", "Li, 1990")]
+
+
+def test_one_number_in_two_kinds_of_digit_is_refused(tmp_path):
+    path, wide = tmp_path / "edges.csv", "\uff11\uff11"
+    path.write_text(f"citing,cited\n{wide},10\n12,10\n", encoding="utf-8")
+    assert ncg.read_graph(path).ids.tolist() == [wide, "12", "10"]
+    path.write_text(f"citing,cited\n{wide},10\n12,11\n", encoding="utf-8")
+    with pytest.raises(ncg.ParameterError, match=f"11 and {wide} may be one or two"):
+        ncg.read_graph(path)

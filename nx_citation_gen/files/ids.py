@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .arrow import all_match, whole
+from .arrow import all_match, first_row, whole
 
 
 def integers_if_all(columns: Sequence[Any]) -> list[Any]:
@@ -51,6 +51,10 @@ def check_not_mangled(names: Any, what: str) -> None:
     twins = pc.utf8_slice_codeunits(odd.filter(pc.ends_with(odd, ".0")), 0, -2)
     for twin in twins.filter(pc.is_in(twins, names))[:1].to_pylist() if len(twins) else ():
         raise ParameterError(f"the {what}s {twin} and {twin}.0 may be one or two; write whole numbers one way")
+    foreign = names.filter(pc.and_not(pc.utf8_is_decimal(names), pc.string_is_ascii(names)))  # as full-width digits
+    twins = pc.utf8_normalize(foreign, "NFKC")
+    if len(foreign) and (row := first_row(pc.and_(pc.is_in(twins, names), pc.string_is_ascii(twins)))) is not None:
+        raise ParameterError(f"the {what}s {twins[row]} and {foreign[row]} may be one or two; write digits one way")
     for name in odd.filter(pc.match_substring(odd, "+"))[:1].to_pylist():
         raise ParameterError(f"the {what} {name} is a number that was shortened on saving; write it in full")
 
