@@ -19,7 +19,7 @@ from nx_citation_gen.basics import jit, memory
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
     (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 1955121820),
-    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 1632646313),
+    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 1628190489),
     (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 2885163924),
     (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 336468799),
     (ncg.VigorDormancy(5, 9, math.inf), 1440014995),
@@ -238,3 +238,15 @@ def test_reprs_are_short_and_small_models_can_be_rebuilt_from_theirs():
     assert repr(many) == "PricePareto(p=5000, m=10.0, rho=<5,000 values from 0.1 to 0.8>)"
     assert "with mean 2." in repr(ncg.VigorDormancy(3, 30, 20).degree_distribution(1000))
     assert repr(ncg.PricePareto(2, 4, 0.5).degree_distribution(100, method="paper")).endswith("with mean 4>")
+
+
+def test_a_loop_sees_changed_arguments():
+    rho = np.array([0.1, 0.9])
+    for _ in range(2):
+        for given in (rho, rho.tolist()):
+            G = nx.community_price_pareto_graph(50, 2, 3, given, seed=1)
+            assert list(G.edges) == list(ncg.PricePareto(2, 3, given).graph(50, 1).edges)
+        rho[:] = 1, 0
+    nx.price_pareto_graph(5, 1, 0.5)
+    with pytest.raises(ncg.ParameterError, match="m must be"):
+        nx.price_pareto_graph(5, True, 0.5)

@@ -105,7 +105,7 @@ class Model(Process):
         if initial_graph is not None and create_using is initial_graph:
             raise ParameterError("create_using must not be initial_graph itself, which would be cleared")
         form = export.networkx_form(multigraph)
-        g = _first_equal(self)._sample(N, seed, initial_graph, multigraph, latent, form)
+        g = self._sample(N, seed, initial_graph, multigraph, latent, form)
         G = g.to_networkx(create_using)
         if initial_graph is not None:
             export.copy_attributes(initial_graph, G)
@@ -297,9 +297,3 @@ def _continued_ids(initial: CitationGraph, N: int) -> Array | None:
 def _rebuilt(model_class: type[Model], arguments: dict[str, Any]) -> Model:
     """Pickles hold the parameters alone, not the tables that a model caches."""
     return model_class(**arguments)
-
-
-@lru_cache(maxsize=4)
-def _first_equal(model: Model) -> Model:
-    """A loop over seeds makes an equal model each time; the first has its tables ready."""
-    return model

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import nx_citation_gen as ncg
 
+from .remembered import remembered
+
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -95,9 +97,8 @@ def community_price_pareto_graph(
     >>> round(ncg.mixing(G), 2)
     0.3
     """
-    return ncg.PricePareto(p, m, rho, mu, q, out_variance, flows, max_degree, densification).graph(
-        N, seed, initial_graph=initial_graph, create_using=create_using
-    )
+    model = remembered(ncg.PricePareto, p, m, rho, mu, q, out_variance, flows, max_degree, densification)
+    return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
 def price_pareto_graph(
@@ -152,9 +153,8 @@ def price_pareto_graph(
     >>> G.number_of_edges()  # the first three nodes find 0, 1 and 2 targets
     294
     """
-    return ncg.PricePareto(1, m, rho, None, q, out_variance).graph(
-        N, seed, initial_graph=initial_graph, create_using=create_using
-    )
+    model = remembered(ncg.PricePareto, 1, m, rho, None, q, out_variance)
+    return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
 def vigor_dormancy_graph(
@@ -223,7 +223,7 @@ def vigor_dormancy_graph(
     >>> nx.vigor_dormancy_graph(1000, 5, 20, 7, seed=1).number_of_edges()
     4900
     """
-    return ncg.VigorDormancy(m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
+    return remembered(ncg.VigorDormancy, m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
 
 
 def community_price_pareto_expected_degree_sequence(

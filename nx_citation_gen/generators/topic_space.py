@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import nx_citation_gen as ncg
 
+from .remembered import remembered
+
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -106,7 +108,7 @@ def topic_space_graph(
     """
     shape = width, tail, copying, ageing, fitness, stray
     weights = length_by_time, length_by_place, length_by_appeal
-    model = ncg.TopicSpace(p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
+    model = remembered(ncg.TopicSpace, p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
     return model.graph(N, seed, create_using=create_using, latent=latent)
 
 

@@ -21,7 +21,8 @@ NODES_FOR_A_DISTRIBUTION = 300_000
 # The bins whose errors are watched start at these ranks: 1, 2-10, 11-50, and then ever wider.
 WATCHED = np.concatenate([[0, 1, 10], 50 * 4 ** np.arange(13, dtype=np.int64)])
 # Rare events can keep the errors up, so the runs end at this many nodes and edges, or at these counts.
-WORK, FEWEST_RUNS, MOST_RUNS = 6e9, 24, 20_000
+WORK, ALWAYS_ALLOWED, MOST_RUNS = 6e9, 24, 20_000
+FEWEST_RUNS = 12  # from which a standard error is judged
 
 
 class _Means:
@@ -42,7 +43,7 @@ class _Means:
         return self.sums / np.maximum(self.counts, 1)
 
     def settled(self, fewest: int, relative: Array | float, absolute: float) -> bool:
-        if self.runs < fewest or self.runs % 4:
+        if self.runs < fewest or self.runs % 2:
             return False
         variance = (self.squares - self.sums * self.values) / (self.runs - 1) / np.maximum(self.counts, 1)
         excess = variance / (relative * self.values + absolute) ** 2
@@ -96,16 +97,19 @@ class Simulated(FromSurvival):
     def _sequence(self, community: int | None, by_rank: bool) -> Array:
         scenario, initial = self.scenario, self.scenario.initial
         starts, sums, counts = self._sequences(community is None, by_rank)
-        start = starts[self._class_of(community)]
-        own = slice(start, start + scenario.length(community))
-        sums, counts = sums[own], counts[own]
-        if by_rank or not len(initial):
-            return smoothed(sums, counts)
-        classes = scenario.model.interchangeable_nodes(initial)
-        classes = np.unique(classes if community is None else classes[initial.community == community], False, True)[1]
-        given = len(classes)
-        pooled = np.bincount(classes, sums[:given]) / np.bincount(classes, counts[:given])
-        return np.concatenate([pooled[classes], smoothed(sums[given:], counts[given:])])
+        start, length = starts[self._class_of(community)], scenario.length(community)
+        given = (
+            0 if by_rank else len(initial) if community is None else np.count_nonzero(initial.community == community)
+        )
+        head, rest = slice(start, start + given), slice(start + given, start + length)
+        return np.concatenate([sums[head] / counts[head], smoothed(sums[rest], counts[rest])])
+
+    def _alike(self) -> list[Array]:
+        """Ways to group the initial nodes that expect the same degree. Pooled, their means settle far sooner."""
+        initial, class_of = self.scenario.initial, self.scenario.equivalent[1]
+        counterparts = class_of[initial.community] << 32 | ranks_within(initial.community, len(class_of))
+        groupings = self.scenario.model.interchangeable_nodes(initial), counterparts
+        return [np.unique(groups, return_inverse=True)[1] for groups in groupings]
 
     def _average_sequences(self, whole: bool, by_rank: bool) -> tuple[Array, Array, Array]:
         """Where each class starts, and for each of its ranks the summed degrees and their number."""
@@ -118,10 +122,14 @@ class Simulated(FromSurvival):
         error[slot_rank[bins] == lengths[slot_class[bins]]] = 1e6
         sums, counts = np.zeros((2, len(slot_class)))
         watched, total = _Means(bins.shape), _Means(())
+        alike = self._alike() if len(self.scenario.initial) and not by_rank else []
 
         def by_slot(community: Array, degree: Array) -> tuple[Array, Array]:
             if by_rank:
                 community, degree = sorted_within(community, degree)
+            for group in alike:
+                degree = degree.astype(float, copy=False)
+                degree[: len(group)] = (np.bincount(group, degree[: len(group)]) / np.bincount(group))[group]
             own = class_of[community]
             slot = starts[own] + np.minimum(ranks_within(community, len(class_of)), lengths[own])
             return np.bincount(slot, degree, len(slot_class)), np.bincount(slot, None, len(slot_class))
@@ -176,4 +184,4 @@ def _references(g: CitationGraph, community: int | None) -> tuple[Array, Array]:
 
 def _most_runs(scenario: Scenario) -> int:
     work = scenario.edges + 5 * scenario.N + 10 * len(scenario.sizes) + 1
-    return int(np.clip(WORK / work, FEWEST_RUNS, MOST_RUNS))
+    return int(np.clip(WORK / work, ALWAYS_ALLOWED, MOST_RUNS))

@@ -48,6 +48,9 @@ def grow(
                 _tally(routes, plan, row, rules.simple)
             while low < end:
                 _draw(plan, row, low, high, pools, ageing)
+                if rules.exact_mixing and rules.simple and end - plan.internal[row] == pools.size[own]:
+                    for slot in range(pools.size[own]):  # it cites every member, so spare the repeats
+                        plan.target[plan.internal[row] + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
                     plan, row, low, high, node, own, rules, routes, community, pools, ageing, size_table, cited
                 )
