@@ -78,3 +78,10 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     read, to_second_level, data_cache = map(cgutils.int32_t, (0, 2, 1))
     builder.call(instruction, [address, read, to_second_level, data_cache])
     return context.get_dummy_value()
+
+
+@_primitive(primitives.seldom, types.boolean, types.Boolean)
+def _seldom(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = ir.FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
+    expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+    return builder.call(expect, [arguments[0], cgutils.false_bit])

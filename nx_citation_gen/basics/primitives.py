@@ -37,3 +37,8 @@ def below(key: int, count: int) -> int:
 
 def prefetch(array: Any, index: int) -> None:
     """Compiled, start loading `array[index]` into the cache. Any index is safe."""
+
+
+def seldom(condition: bool) -> bool:
+    """The condition. Compiled, the code that it guards is kept out of the way of the rest."""
+    return condition

@@ -2,15 +2,17 @@
 
 from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import helper, unsigned
-from ...basics.stream import branch
+from ...basics.primitives import helper, prefetch, seldom, unsigned
+from ...basics.stream import branch, unit
 from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
-from .ageing import Ageing
+from .ageing import Ageing, propose
 from .plan import Plan, Rules, plan_batch
-from .pools import Pools, admit, append, try_by_age, try_uniform
+from .pools import Pools, admit, append, keep_by_age, prefetch_draw, try_uniform
 from .redraw import Cited, redraw_across, redraw_within
 from .routes import Routes
+
+PREFETCH_AHEAD = 32  # references
 
 
 @Kernel
@@ -36,30 +38,31 @@ def grow(
     """
     first = start
     while first < stop:
-        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools, ageing, size_table)
+        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools.k, size_table)
         if last < 0:
             return False
+        fetched, planned = 0, plan.start[last - first] * plan.prefetching
         for node in range(first, last):
-            row, own, edge = node - first, community[node], indptr[node]
-            low, end = plan.start[row], plan.start[row + 1]
+            row, own, edge = node - first, community[node] + 0, indptr[node]
+            low, internal, end = plan.start[row], plan.internal[row], plan.start[row + 1]
+            while fetched < min(end + PREFETCH_AHEAD, planned):
+                prefetch_draw(pools, plan.pool[unsigned(fetched)], plan.key[unsigned(fetched)])
+                fetched += 1
             # Accidental citations count before the preferential draws, which matters only if they may repeat.
             high = end if rules.simple else plan.preferential[row]
             if routes is not None:
                 _tally(routes, plan, row, rules.simple)
             while low < end:
-                _draw(plan, row, low, high, pools, ageing)
-                if rules.exact_mixing and rules.simple and end - plan.internal[row] == pools.size[own]:
-                    for slot in range(pools.size[own]):  # it cites every member, so spare the repeats
-                        plan.target[plan.internal[row] + slot] = pools.entries[pools.base[own] + slot]
+                _draw(plan, low, high, internal, pools, ageing)
+                if seldom(rules.exact_mixing and rules.simple and end - internal == pools.size[own]):
+                    for slot in range(end - internal):  # it cites every member, so spare the repeats
+                        plan.target[internal + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
                     plan, row, low, high, node, own, rules, routes, community, pools, ageing, size_table, cited
                 )
-                for reference in range(low, found):
-                    target = indices[unsigned(edge)] = plan.target[unsigned(reference)]
-                    edge += 1
-                    if not append(pools, ageing, pools.k + plan.cited_community[unsigned(reference)], target):
-                        return False
-                low, high = high, end
+                if not _record(plan, low, found, internal, own, pools, ageing, indices, edge):
+                    return False
+                edge, low, high = edge + found - low, high, end
             if routes is not None:
                 _tally(routes, plan, row, False)
             indptr[node + 1] = edge
@@ -77,18 +80,25 @@ def _tally(routes: Routes, plan: Plan, row: int, counting: bool) -> None:
 
 
 @helper
-def _draw(plan: Plan, row: int, low: int, high: int, pools: Pools, ageing: Ageing | None) -> None:
+def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: Ageing | None) -> None:
     """One try for each reference. No try waits for another, so the processor overlaps them."""
-    preferential = plan.preferential[row]
+    if ageing is not None:
+        for reference in range(low, high):
+            place = unsigned(reference)
+            pool, u = unsigned(plan.pool[place]), unit(plan.key[place])
+            plan.target[place], plan.level[place] = propose(ageing, ageing.era[pool], pools.span[pool], u)
+            prefetch(pools.entries, pools.base[pool] + plan.target[place])
     for reference in range(low, high):
-        cited_community, key, target = plan.cited_community[unsigned(reference)], plan.key[unsigned(reference)], -1
-        if cited_community >= 0:
-            pool = unsigned(cited_community + pools.k * (reference >= preferential))
-            if ageing is not None:
-                target = try_by_age(pools, ageing, pool, ageing.era[pool], pools.size[pool], pools.span[pool], key)
-            else:
-                target = try_uniform(pools, pool, pools.size[pool], pools.span[pool], key)
-        plan.target[unsigned(reference)] = target
+        place = unsigned(reference)
+        pool = plan.pool[place]
+        size = pools.size[unsigned(pool)]
+        if ageing is not None:
+            plan.target[place] = keep_by_age(pools, ageing, pool, size, plan.target[place], plan.level[place])
+        else:
+            plan.target[place] = try_uniform(pools, pool, size, pools.span[unsigned(pool)], plan.key[place])
+    for reference in range(low, min(high, internal)):
+        if seldom(plan.cited_community[unsigned(reference)] < 0):
+            plan.target[reference] = -1
 
 
 @helper
@@ -108,30 +118,55 @@ def _settle(
     cited: Cited,
 ) -> int:
     """Replace the failed and repeated draws. Returns where the list ends: early if the community runs out."""
-    uncited_members, by_age = pools.size[own], ageing is not None
+    internal, counted, uncited_members = plan.internal[row], low, pools.size[own]
     for reference in range(low, high):
-        cited_community, target = plan.cited_community[unsigned(reference)], plan.target[unsigned(reference)]
-        if target < 0 or (rules.simple and has_cited(cited.edges, node, target, True)):
+        target = plan.target[unsigned(reference)]
+        if seldom(target < 0 or (rules.simple and has_cited(cited.edges, node, target, True))):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
-            if reference < plan.internal[row] and routes is not None:
-                cites_all = routes.tally[cited_community] == pools.size[cited_community]
-                pool = cited_community if cites_all else offset + cited_community
-                target = redraw_within(cited, node, pools, ageing, pool, by_age and not cites_all, key)
-            elif reference < plan.internal[row]:
-                cited_community = -1 if target >= 0 and offset == 0 and not by_age else cited_community
+            cited_community = plan.cited_community[reference] if reference < internal else own
+            if reference < internal and routes is None:
+                cited_community = -1 if target >= 0 and offset == 0 and ageing is None else cited_community
                 avoid = own if rules.exact_mixing else pools.k
                 target = redraw_across(cited, node, pools, ageing, size_table, cited_community, avoid, offset, key)
-            elif uncited_members == 0:
-                return reference
             else:
+                while counted < reference and rules.simple:
+                    uncited_members -= counted >= internal or plan.cited_community[counted] == own
+                    counted += 1
                 cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
-                pool = own if cites_all else offset + own
-                target = redraw_within(cited, node, pools, ageing, pool, by_age and not cites_all, key)
+                if routes is not None and reference < internal:
+                    cites_all = routes.tally[cited_community] == pools.size[cited_community]
+                elif uncited_members == 0:
+                    return reference
+                pool = cited_community if cites_all else offset + cited_community
+                target = redraw_within(cited, node, pools, ageing, pool, ageing is not None and not cites_all, key)
             has_cited(cited.edges, node, target, rules.simple)
-            cited_community = plan.cited_community[reference] = community[target]
-            plan.target[reference] = target
-        uncited_members -= rules.simple and cited_community == own
+            plan.cited_community[reference], plan.target[reference] = community[target], target
     return high
+
+
+@helper
+def _record(
+    plan: Plan,
+    low: int,
+    high: int,
+    internal: int,
+    own: int,
+    pools: Pools,
+    ageing: Ageing | None,
+    indices: Array,
+    edge: int,
+) -> bool:
+    """Write the targets to the graph and to their urns. False if the urns run out of room."""
+    for reference in range(low, high):
+        indices[unsigned(edge + reference - low)] = plan.target[unsigned(reference)]
+    for reference in range(low, min(internal, high)):
+        urn = pools.k + plan.cited_community[unsigned(reference)]
+        if not append(pools, ageing, urn, plan.target[unsigned(reference)]):
+            return False
+    for reference in range(max(internal, low), high):  # with one urn, this loop is much the faster
+        if not append(pools, ageing, pools.k + own, plan.target[unsigned(reference)]):
+            return False
+    return True
 
 
 @Kernel

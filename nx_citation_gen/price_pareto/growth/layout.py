@@ -20,7 +20,7 @@ from .pools import make_pools
 from .redraw import make_cited
 from .routes import Routes, make_routes
 
-# Pools whose likely entries are fewer than this are in the cache already.
+# With fewer edges than this, the pools are in the cache already.
 PREFETCH_FROM = 200_000
 SHORT_LIST = 500  # room for lists of this length costs nothing
 WEIGHT_UNIT = 7200
@@ -113,8 +113,7 @@ def _run(
     ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
     if given and not replay.over(0, given, *graph, pools, ageing, work=(given_edges + given) / 3):
         return False
-    in_play = edges * min(1, count / max((1 - q.max()) * N, 1))
-    plan = make_plan(pools.size[:count].copy(), rules.longest, bool(in_play > PREFETCH_FROM))
+    plan = make_plan(pools.size[:count].copy(), rules.longest, edges > PREFETCH_FROM and ageing is None)
     state = pools, ageing, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
     return grow.over(given, N, key, rules, routes, *graph, *state, work=edges - given_edges + N + count)
 

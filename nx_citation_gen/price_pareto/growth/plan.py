@@ -1,6 +1,6 @@
-"""Plan a batch of nodes: split each list, give each reference its community, and prefetch its target.
+"""Plan a batch of nodes: split each list, and give each reference its pool.
 
-None of this depends on who was cited, so the memory reads of a whole batch can overlap.
+None of this depends on who was cited, so the memory that a draw will read can be prefetched.
 """
 
 from typing import NamedTuple
@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import helper, unsigned
+from ...basics.primitives import helper, prefetch, unsigned
 from ...basics.stream import branch, uniform
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
-from .ageing import Ageing
 from .budgets import share_of, spend
-from .pools import Pools, prefetch_draw
 from .routes import Routes, take_routes
 
-BATCH = 128  # references, or nodes
+BATCH = 512  # references, or nodes
+PREFETCH_AHEAD = 4  # nodes
 
 
 class Rules(NamedTuple):
@@ -36,14 +35,16 @@ class Plan(NamedTuple):
     preferential: Array  # after the accidental ones
     internal: Array  # after those that choose a community
     # For each reference:
-    cited_community: Array  # the community, or -1 if it is still to be chosen
+    cited_community: Array  # only for those that choose one; -1 if it is still to be chosen
+    pool: Array
     key: Array
     target: Array
+    level: Array  # with ageing, what the target's weight must exceed
 
 
 def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:
-    nodes, references = np.zeros((3, BATCH + 1), np.int64), np.empty((3, BATCH + 2 * longest_list), np.int64)
-    return Plan(prefetching, arrived, *nodes, *references)
+    nodes, references = np.zeros((3, BATCH + 1), np.int64), np.empty((4, BATCH + 2 * longest_list), np.int64)
+    return Plan(prefetching, arrived, *nodes, *references, np.empty(references.shape[1]))
 
 
 @helper
@@ -56,8 +57,7 @@ def plan_batch(
     routes: Routes | None,
     community: Array,
     wanted: Array,
-    pools: Pools,
-    ageing: Ageing | None,
+    k: int,
     size_table: SizeTable,
 ) -> int:
     """Plan nodes from `start` on, and return the first that is not planned; -1 if a list is too long."""
@@ -65,7 +65,11 @@ def plan_batch(
         advance(size_table, community, start)
     node, planned = start, 0
     while node < min(stop, start + BATCH, size_table.state[HORIZON]) and planned < BATCH:
-        own, node_key = community[node], branch(key, node)
+        own, node_key = community[node] + 0, branch(key, node)
+        coming = community[min(node + PREFETCH_AHEAD, stop - 1)] + 0  # matters with very many communities
+        prefetch(plan.arrived, coming)
+        prefetch(rules.budgets, 4 * coming)
+        prefetch(rules.accidental, 2 * coming)
         members, u = plan.arrived[own], uniform(node_key, -2)
         others = node - members
         if rules.exact_mixing:
@@ -89,23 +93,20 @@ def plan_batch(
                 accidental = max(accidental, others)
         else:
             accidental, preferential = split_as_in_paper(rules.rho[own], wanted[node], members, node, rules.simple, u)
-            length, across = accidental + preferential, accidental * (pools.k > 1)
+            length, across = accidental + preferential, accidental * (k > 1)
         row = node - start
         plan.preferential[row], plan.internal[row] = planned + accidental, planned + across
         plan.start[row + 1] = planned + length
-        avoid = own if rules.exact_mixing else pools.k
+        avoid = own if rules.exact_mixing else k
         for reference in range(length):
-            draw = branch(node_key, reference)
-            if reference >= across:
-                cited_community = own
-            elif routes is None:
-                cited_community = try_community(size_table, plan.arrived, avoid, draw)
-            else:
-                cited_community = plan.cited_community[unsigned(planned)]
-            plan.cited_community[unsigned(planned)], plan.key[unsigned(planned)] = cited_community, draw
-            planned += 1
-            if plan.prefetching and cited_community >= 0:
-                prefetch_draw(pools, ageing, cited_community + pools.k * (reference >= accidental), draw)
+            place = unsigned(planned + reference)
+            plan.key[place], plan.pool[place] = branch(node_key, reference), own + k * (reference >= accidental)
+        for reference in range(across):
+            place = unsigned(planned + reference)
+            if routes is None:
+                plan.cited_community[place] = try_community(size_table, plan.arrived, avoid, plan.key[place])
+            plan.pool[place] += max(plan.cited_community[place], 0) - own
+        planned += length
         plan.arrived[own] = members + 1
         node += 1
     return node

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, prefetch, rare_helper, unsigned
-from ...basics.stream import unit
-from .ageing import Ageing, propose, total_units, weigh_next
+from ...basics.primitives import below, helper, prefetch, rare_helper, seldom, unsigned
+from .ageing import Ageing, total_units, weigh_next
 
 SPAN_BITS = 8  # one draw in about 2 ** 8 falls between a pool's size and its span
 
@@ -41,7 +40,7 @@ def append(pools: Pools, ageing: Ageing | None, pool: int, node: int) -> bool:
     """Add an entry. False if the spare room has run out."""
     pool = unsigned(pool)
     size = pools.size[pool]
-    if size == pools.span[pool]:
+    if seldom(size == pools.span[pool]):
         reach = size
         if ageing is not None:
             era = ageing.era[pool]
@@ -51,6 +50,7 @@ def append(pools: Pools, ageing: Ageing | None, pool: int, node: int) -> bool:
             return False
     place = unsigned(pools.base[pool] + size)
     pools.entries[place] = node
+    prefetch(pools.entries, place + unsigned(24))  # the next line of the cache
     pools.size[pool] = size + 1
     if ageing is not None:
         ageing.weight[place] = weigh_next(ageing, pool, size)
@@ -88,17 +88,16 @@ def try_uniform(pools: Pools, pool: int, top: int, span: int, key: int) -> int:
 
 
 @helper
-def try_by_age(pools: Pools, ageing: Ageing, pool: int, era: int, top: int, span: int, key: int) -> int:
-    """Likewise, in proportion to the entries' weights."""
-    base, (slot, level) = pools.base[unsigned(pool)], propose(ageing, era, span, unit(key))
-    return pools.entries[unsigned(base + slot)] if slot < top and level < ageing.weight[unsigned(base + slot)] else -1
+def keep_by_age(pools: Pools, ageing: Ageing, pool: int, top: int, slot: int, level: float) -> int:
+    """The entry in a proposed slot, if that is below `top` and its weight above `level`; or else -1."""
+    base = pools.base[unsigned(pool)]
+    if slot >= top:
+        return -1
+    surely = level < ageing.lightest[unsigned(pool)] - 1e-6  # most often, which spares a read from memory
+    kept = surely | (level < ageing.weight[unsigned(base + slot * (not surely))])
+    return pools.entries[unsigned(base + slot)] | (kept - 1)
 
 
 @helper
-def prefetch_draw(pools: Pools, ageing: Ageing | None, pool: int, key: int) -> None:
-    base, span = pools.base[unsigned(pool)], pools.span[unsigned(pool)]
-    slot = below(key, span)
-    if ageing is not None:
-        slot = propose(ageing, ageing.era[unsigned(pool)], span, unit(key))[0]
-        prefetch(ageing.weight, base + slot)
-    prefetch(pools.entries, base + slot)
+def prefetch_draw(pools: Pools, pool: int, key: int) -> None:
+    prefetch(pools.entries, pools.base[unsigned(pool)] + below(key, pools.span[unsigned(pool)]))

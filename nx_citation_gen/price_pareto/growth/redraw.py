@@ -13,8 +13,8 @@ from ...basics.primitives import below, helper
 from ...basics.stream import branch, uniform
 from ...sampling.cited import has_cited, make_cited_set
 from ...sampling.community_choice import SizeTable, try_community
-from .ageing import Ageing
-from .pools import Pools, try_by_age, try_uniform
+from .ageing import Ageing, propose
+from .pools import Pools, keep_by_age, try_uniform
 
 
 class Cited(NamedTuple):
@@ -98,7 +98,8 @@ def _from_pool(cited: Cited, citer: int, pools: Pools, ageing: Ageing | None, po
 
     for attempt in range(top):
         if ageing is not None and by_age:
-            target = try_by_age(pools, ageing, pool, era, top, top, branch(key, attempt))
+            slot, level = propose(ageing, era, top, uniform(key, attempt))
+            target = keep_by_age(pools, ageing, pool, top, slot, level)
         else:
             target = try_uniform(pools, pool, top, top, branch(key, attempt))
         if target >= 0 and not has_cited(cited.edges, citer, target, False):
