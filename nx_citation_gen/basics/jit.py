@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-# Work is counted in references drawn, or steps of like cost: about 3 microseconds each, interpreted.
+# Work is counted in references drawn, or steps of like cost: some microseconds each, interpreted.
 INTERPRETED_WORK = 150_000
 # A compiled call ignores Ctrl-C, so none gets more work than this.
 CHUNK_WORK = 1 << 18
@@ -35,8 +35,10 @@ class Kernel:
         """Call `function(low, high, *arguments)` on chunks of a range. False if a chunk returns False."""
         function, arguments = self._prepare(arguments, work)
         step = max(1, int((stop - start) * CHUNK_WORK / max(work, 1)))
-        chunks = range(start, stop, step)
-        return all(function(low, min(low + step, stop), *arguments) is not False for low in chunks)
+        for low in range(start, stop, step):  # noqa: SIM110, as tiny graphs would notice a generator
+            if function(low, min(low + step, stop), *arguments) is False:
+                return False
+        return True
 
     def _prepare(self, arguments: tuple[Any, ...], work: float) -> tuple[Callable[..., Any], tuple[Any, ...]]:
         Kernel.allowance -= work

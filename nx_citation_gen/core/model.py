@@ -219,18 +219,28 @@ class Model(Process):
         self, N: int, seed: Any, initial_graph: Any, multigraph: bool, latent: bool, form: str
     ) -> CitationGraph:
         N = whole("N", N)
-        initial = self.starting_graph(N, initial_graph)
-        edges = self.expected_edges(expected_sizes(self, N, initial), initial, multigraph)
-        memory.require(form, N, edges, self.working_bytes(N, edges))
+        initial, edges, working_bytes = self._start(N, initial_graph, multigraph)
+        memory.require(form, N, edges, working_bytes)
         g = realise(self, N, key_from(seed), initial, multigraph)
         columns = {name: padded(column, N) for name, column in initial.node_data.items()}
-        about: dict[str, Any] = {
-            "ids": _continued_ids(initial, N),
-            "labels": initial.labels or self.labels,
-            "model": self,
-        }
-        about |= {"node_data": columns | dict(g.node_data if latent else {}), "initial_nodes": initial.initial_nodes}
-        return g.vouched(**about)
+        return g.vouched(
+            ids=_continued_ids(initial, N),
+            labels=initial.labels or self.labels,
+            model=self,
+            node_data=columns | dict(g.node_data if latent else {}),
+            initial_nodes=initial.initial_nodes,
+        )
+
+    def _start(self, N: int, initial_graph: Any, multigraph: bool) -> tuple[CitationGraph, float, float]:
+        """The starting graph, the expected edges and the working memory. A loop over seeds works them out once."""
+        question, answer = vars(self).get("_last_start", (None, None))
+        if initial_graph is not None or question != (N, multigraph):
+            initial = self.starting_graph(N, initial_graph)
+            edges = float(self.expected_edges(expected_sizes(self, N, initial), initial, multigraph))
+            answer = initial, edges, float(self.working_bytes(N, edges))
+            if initial_graph is None:
+                self.keep(_last_start=((N, multigraph), answer))
+        return answer
 
     def _predict(
         self, N: int, community: int | None, method: str, initial_graph: Any, create_using: Any, ranked: bool = False

@@ -16,13 +16,14 @@ from .candidates import make_candidates
 from .capped_kernel import grow_capped
 from .kernel import grow, replay
 from .plan import Rules, make_plan
-from .pools import make_pools
+from .pools import SPAN_BITS, make_pools
 from .redraw import make_cited
 from .routes import Routes, make_routes
 
 # With fewer edges than this, the pools are in the cache already.
 PREFETCH_FROM = 200_000
 SHORT_LIST = 500  # room for lists of this length costs nothing
+AMPLE_ROOM = 20_000  # nor do so many entries in the urns
 WEIGHT_UNIT = 7200
 
 
@@ -121,7 +122,7 @@ def _run(
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:
     """Bounds on the number of new edges and on the longest list."""
     edges, longest = int(wanted.sum()), int(wanted.max(initial=0))
-    if simple and longest > given:  # a node cites no more nodes than came before it
+    if simple and longest > SHORT_LIST:  # a node cites no more nodes than came before it
         longest = min(longest, len(wanted))
         edges -= int(np.maximum(wanted[given:longest] - np.arange(given, longest), 0).sum())
     return edges, longest
@@ -129,6 +130,8 @@ def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:
 
 def _urn_room(model: Parameters, sizes: Array, edges: int) -> Array:
     """The citations that each community should receive, with a margin for chance."""
+    if edges * len(sizes) < AMPLE_ROOM:
+        return np.full(len(sizes), edges + (edges >> SPAN_BITS) + 1)
     expected = sizes * sum(model.citation_rates)
     expected *= edges / max(expected.sum(), 1)
     return 1.01 * expected + 4 * np.sqrt(expected * (edges / max(sizes.sum(), 1)))

@@ -30,6 +30,7 @@ class Rules(NamedTuple):
 class Plan(NamedTuple):
     prefetching: bool
     arrived: Array  # each community's members, up to the last node planned
+    level: Array  # with ageing, for each reference, what its target's weight must exceed
     # For each node: where its list starts, and where in it the later references do.
     start: Array
     preferential: Array  # after the accidental ones
@@ -39,12 +40,11 @@ class Plan(NamedTuple):
     pool: Array
     key: Array
     target: Array
-    level: Array  # with ageing, what the target's weight must exceed
 
 
 def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:
     nodes, references = np.zeros((3, BATCH + 1), np.int64), np.empty((4, BATCH + 2 * longest_list), np.int64)
-    return Plan(prefetching, arrived, *nodes, *references, np.empty(references.shape[1]))
+    return Plan(prefetching, arrived, np.empty(references.shape[1]), *nodes, *references)
 
 
 @helper

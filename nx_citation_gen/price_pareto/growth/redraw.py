@@ -36,12 +36,12 @@ def redraw_within(
     cited: Cited, citer: int, pools: Pools, ageing: Ageing | None, pool: int, by_age: bool, key: int
 ) -> int:
     """An entry of the pool by weight, or else a uniform member of its community; -1 if all are cited."""
-    target = -1
-    for attempt in range(2):
-        if target < 0:
-            target = _from_pool(cited, citer, pools, ageing, pool, by_age, branch(key, attempt))
-            pool, by_age = pool % pools.k, False
-    return target
+    for attempt in range(1 + (pool >= pools.k or by_age)):
+        target = _from_pool(cited, citer, pools, ageing, pool, by_age, branch(key, attempt))
+        if target >= 0:
+            return target
+        pool, by_age = pool % pools.k, False
+    return -1
 
 
 @helper
