@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy  # its parts load on first use
 from numpy.typing import ArrayLike
-from scipy import special
 
 from ..basics.parameters import Array
 from ..basics.series import log1p_over, partial_sums
@@ -51,7 +51,7 @@ def degree(rank: ArrayLike, t: float, a: float, b: float) -> Array:
     rank, share = np.asarray(rank, float), float(nu(a, b))
     # The first factor of the product is 1 / (1 - nu); taken apart, it cancels against a.
     growth = _log_growth(np.minimum(np.maximum(rank, 2), t), t, share).reshape(rank.shape)
-    later = growth * special.exprel(share * growth)
+    later = growth * scipy.special.exprel(share * growth)
     return np.where(rank == 1, (a + b) * (later + (t > 1)), a * later)
 
 
@@ -71,9 +71,7 @@ def lomax(a: float, b: float) -> Any:
     >>> float(lomax(3, 5).mean())
     8.0
     """
-    from scipy import stats
-
-    return stats.genpareto(float(nu(a, b)), scale=a) if a > 0 else stats.rv_discrete(values=([0], [1.0]))
+    return scipy.stats.genpareto(float(nu(a, b)), scale=a) if a > 0 else stats.rv_discrete(values=([0], [1.0]))
 
 
 def lomax_mixture(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
@@ -128,7 +126,7 @@ def decayed_nu(a: float, b: float, q: float) -> float:
 
 def q_number(n: ArrayLike, q: float) -> Array:
     """``[n] = (1 - q**n) / (1 - q)``, which is `n` at ``q = 1``."""
-    return np.multiply(n, special.exprel(np.multiply(n, np.log(q))) / special.exprel(np.log(q)))
+    return np.multiply(n, scipy.special.exprel(np.multiply(n, np.log(q))) / scipy.special.exprel(np.log(q)))
 
 
 def total_mass(t: float, a: float, b: float, q: float) -> float:
@@ -147,7 +145,7 @@ def decayed_mass(rank: ArrayLike, t: int, a: float, b: float, q: float) -> Array
     if q == 1 or a + b == 0:
         return degree(rank, t, a, b)
     ranks, share, rate = np.asarray(rank, np.int64), decayed_nu(a, b, q), -np.log(q)
-    unit = special.exprel(-rate * share) / special.exprel(-rate)  # [nu] / nu
+    unit = scipy.special.exprel(-rate * share) / scipy.special.exprel(-rate)  # [nu] / nu
     # The ratio of q-gammas is the product of [s] / [s - nu] for s from the rank to t - 1. Its factors
     # reach 1 exponentially, and the one at s = 1 is taken apart, as in `degree`.
     low, high = np.clip(ranks, 2, max(t, 2)), int(min(t, 2 + 750 / rate))
@@ -159,7 +157,7 @@ def decayed_mass(rank: ArrayLike, t: int, a: float, b: float, q: float) -> Array
     log_ratio = partial_sums(term, np.maximum(high - low, 0))
     growth = log_ratio + rate * (t - low)
     envelope = np.exp(share * log_ratio - rate * np.maximum(t - ranks - 1, 0) * decayed_nu(b, a, q))
-    later = a / unit * growth * special.exprel(-share * growth)
+    later = a / unit * growth * scipy.special.exprel(-share * growth)
     mass = envelope * np.where(ranks == 1, (later + a) * q**share + b, later)
     return np.where(ranks < t, mass, 0.0)
 

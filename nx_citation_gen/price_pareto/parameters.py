@@ -13,7 +13,7 @@ from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community,
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
-from ..sampling.flows import Flows
+from ..sampling.flows import as_flows
 from ..sampling.lengths import checked_variance, length_laws
 from ..sampling.process import parameter
 
@@ -48,7 +48,7 @@ class Parameters(Model):
             communities.check_mixing(self.mu)
         self.keep(out_variance=checked_variance(self.each("m"), self.out_variance))
         if self.flows is not None:
-            self.keep(flows=Flows(self.flows, count))
+            self.keep(flows=as_flows(self.flows, count))
             self.flows.check(communities, self.leaving_share)
         if self.densifies and not self.exact_mixing:
             refuse("densification", "1 unless mu or flows is set", self.densification)
@@ -128,7 +128,7 @@ class Parameters(Model):
 
     def working_bytes(self, nodes: float, edges: float) -> float:
         if self.max_degree is not None:
-            return 200 * nodes
+            return 100 * nodes
         return (
             48 * nodes * self.densifies
             + 4 * (edges + nodes) * self.ages

@@ -75,6 +75,8 @@ class Flows:
                 f"flows must say where the references that leave community {index} go, as its mu is {mu[index]:g}; "
                 "got only zeros off the diagonal of that row"
             )
+        if communities.shares.all():
+            return
         for index in np.flatnonzero(sends[source] & (communities.shares[target] == 0))[:1]:
             name = f"flows[{source[index]}, {target[index]}]"
             raise ParameterError(f"{name} must be 0, as p gives community {target[index]} no members")
@@ -84,11 +86,16 @@ class Flows:
         return self.count, self.source.tobytes(), self.target.tobytes(), self.weight.tobytes()
 
 
+def as_flows(flows: Any, count: int) -> Flows:
+    """A fit makes many models with the same flows, which then keep their tables."""
+    return flows if isinstance(flows, Flows) and flows.count == count else Flows(flows, count)
+
+
 def _entries(flows: Any, count: int) -> tuple[Array, Array, Array]:
     rule = f"a {count} by {count} array of numbers, dense or sparse, as p has {count} communities"
-    if isinstance(flows, Flows):
-        shape, entries = (flows.count, flows.count), [flows.source, flows.target, flows.weight]
-    elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(flows):
+    if isinstance(flows, Flows):  # of another size
+        refuse("flows", rule, flows)
+    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(flows):
         matrix = flows.tocoo()
         shape, entries = matrix.shape, [matrix.row, matrix.col, matrix.data]
     else:

@@ -11,7 +11,7 @@ from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, number
 from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..sampling.flows import Flows
+from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
 from ..sampling.lengths import checked_variance, length_laws
 from ..sampling.process import parameter
@@ -53,7 +53,7 @@ class Parameters(Model):
         elif self.flows is None and count > 1:
             refuse("mu", "between 0 and 1, unless flows gives the mixing", None)
         if self.flows is not None:
-            self.keep(flows=Flows(self.flows, count))
+            self.keep(flows=as_flows(self.flows, count))
             self.flows.check(self.communities, self.leaving_share)
         self.communities.check_mixing(self.leaving_share * (self.communities.shares > 0))
         if self.out_variance is not None and self.lengths is not None:

@@ -9,94 +9,98 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...basics.primitives import helper, rare_helper
 from ...graph.citation_graph import CitationGraph
+from ...graph.counts import grouped, ranks_within
 from ..parameters import Parameters
-from .sum_trees import SumTrees, draw, draw_log, log_sum, make_trees, put, put_log, total
+from .sum_trees import SumTrees, draw, draw_log, log_sum, make_trees, put, put_log
 
 BY_CANDIDATES, BY_SIZE = range(2)  # the trees in `Candidates.communities`
 
 
 class Candidates(NamedTuple):
-    k: int
     # What is kept up to date beside the `uniform` trees:
-    ages: bool
     has_preferential: bool
     chooses_community: bool
     # For each node:
     community: Array
     rank: Array  # within its community
     free: Array  # the edges that it can still take
-    citations: Array  # with ageing, the log of their weight
+    citations: Array
     # For each community:
     arrived: Array
     first: Array  # its place in `members`
-    decay: Array  # -log q
     members: Array
     uniform: SumTrees
-    weighted: SumTrees  # tree c for preferential references, and with ageing tree k + c for accidental ones
+    preferential: SumTrees
     communities: SumTrees
 
 
+class AgedWeights(NamedTuple):
+    """Logarithms. Older weights do not shrink; newer ones are larger."""
+
+    decay: Array  # -log q, for each community
+    citations: Array  # for each node
+    trees: SumTrees  # tree 2 c for accidental references to community c, and the next for preferential ones
+
+
 def make_candidates(model: Parameters, community: Array, sizes: Array, initial: CitationGraph) -> Candidates:
-    N, k, ages = len(community), len(sizes), model.ages
-    kept = ages, ages or bool(model.each("rho").any()), model.flows is None and k > 1
-    members, first, rank = community.argsort(kind="stable"), starts_of(sizes), np.empty(N, np.int64)
-    rank[members] = np.arange(N) - first.repeat(sizes)
-    free = np.full(N, model.max_degree, np.int64)
+    N, k = len(community), len(sizes)
+    kept = not model.ages and bool(model.each("rho").any()), model.flows is None and k > 1
+    (first, members), free = grouped(community, sizes), np.full(N, model.max_degree, np.int32)
     if len(initial):
-        free[: len(initial)] -= initial.in_degree() + initial.out_degree()
-    trees = make_trees(sizes), make_trees(np.tile(sizes * kept[1], 1 + ages)), make_trees(np.array([k, k]))
-    trees[1].sums[:] = nothing = -math.inf if ages else 0.0
-    nodes = community, rank, np.maximum(free, 0), np.full(N, nothing)
-    return Candidates(k, *kept, *nodes, np.zeros(k, np.int64), first, -np.log(model.each("q")), members, *trees)
+        free[: len(initial)] = np.maximum(model.max_degree - initial.in_degree() - initial.out_degree(), 0)
+    nodes = community, ranks_within(community, k).astype(np.int32), free, np.zeros(N, np.int32)
+    trees = make_trees(sizes), make_trees(sizes * kept[0]), make_trees(np.array([k, k]))
+    return Candidates(*kept, *nodes, np.zeros(k, np.int64), first, members, *trees)
+
+
+def make_aged_weights(q: Array, sizes: Array) -> AgedWeights:
+    return AgedWeights(-np.log(q), np.full(sizes.sum(), -math.inf), make_trees(sizes.repeat(2), -math.inf))
 
 
 @rare_helper
-def set_citable(candidates: Candidates, node: int, citable: bool) -> None:
+def set_citable(candidates: Candidates, aged: AgedWeights | None, node: int, citable: bool) -> None:
     own, rank = candidates.community[node], candidates.rank[node]
-    put(candidates.uniform, own, rank, 1.0 * citable)
-    if candidates.ages:
-        put_log(candidates.weighted, own, rank, candidates.citations[node] if citable else -math.inf)
-        put_log(candidates.weighted, candidates.k + own, rank, rank * candidates.decay[own] if citable else -math.inf)
+    put(candidates.uniform, own, rank, int(citable))
+    if aged is not None:
+        put_log(aged.trees, 2 * own, rank, rank * aged.decay[own] if citable else -math.inf)
+        put_log(aged.trees, 2 * own + 1, rank, aged.citations[node] if citable else -math.inf)
     elif candidates.has_preferential:
-        put(candidates.weighted, own, rank, candidates.citations[node] * citable)
+        put(candidates.preferential, own, rank, candidates.citations[node] * citable)
     if candidates.chooses_community:
         set_choosable(candidates, own, True)
 
 
-@rare_helper
+@helper
 def set_choosable(candidates: Candidates, community: int, choosable: bool) -> None:
-    count = total(candidates.uniform, community) * choosable
+    count = candidates.uniform.total[community] * choosable
     put(candidates.communities, BY_CANDIDATES, community, count)
-    put(candidates.communities, BY_SIZE, community, candidates.arrived[community] * (count > 0) * 1.0)
+    put(candidates.communities, BY_SIZE, community, candidates.arrived[community] * (count > 0))
 
 
 @helper
-def count_citation(candidates: Candidates, node: int, citable: bool) -> None:
-    """Older weights do not shrink; newer ones are larger."""
-    own = candidates.community[node]
-    if candidates.ages:
-        now = candidates.arrived[own] * candidates.decay[own]
-        candidates.citations[node] = log_sum(candidates.citations[node], now)
+def count_citation(candidates: Candidates, aged: AgedWeights | None, node: int, citable: bool) -> None:
+    own, rank = candidates.community[node], candidates.rank[node]
+    if aged is not None:
+        aged.citations[node] = log_sum(aged.citations[node], candidates.arrived[own] * aged.decay[own])
         if citable:
-            put_log(candidates.weighted, own, candidates.rank[node], candidates.citations[node])
+            put_log(aged.trees, 2 * own + 1, rank, aged.citations[node])
     elif candidates.has_preferential:
         candidates.citations[node] += 1
         if citable:
-            put(candidates.weighted, own, candidates.rank[node], candidates.citations[node])
+            put(candidates.preferential, own, rank, candidates.citations[node])
 
 
 @helper
-def draw_member(candidates: Candidates, community: int, preferential: bool, key: int) -> int:
+def draw_member(candidates: Candidates, aged: AgedWeights | None, community: int, preferential: bool, key: int) -> int:
     """A citable member by weight, or else a uniform one; -1 if there is none."""
     rank = -1
-    if candidates.ages:
-        rank = draw_log(candidates.weighted, community + candidates.k * (not preferential), key)
+    if aged is not None:
+        rank = draw_log(aged.trees, 2 * community + preferential, key)
     elif preferential:
-        rank = draw(candidates.weighted, community, key)
+        rank = draw(candidates.preferential, community, key)
     if rank < 0:
         rank = draw(candidates.uniform, community, key)
     return candidates.members[candidates.first[community] + rank] if rank >= 0 else -1

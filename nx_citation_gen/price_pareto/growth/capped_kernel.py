@@ -6,7 +6,16 @@ from ...basics.primitives import helper
 from ...basics.stream import branch, uniform
 from ...sampling.cited import has_cited
 from .budgets import share_of, spend
-from .candidates import BY_CANDIDATES, BY_SIZE, Candidates, count_citation, draw_member, set_choosable, set_citable
+from .candidates import (
+    BY_CANDIDATES,
+    BY_SIZE,
+    AgedWeights,
+    Candidates,
+    count_citation,
+    draw_member,
+    set_choosable,
+    set_citable,
+)
 from .plan import Rules, split_as_in_paper
 from .routes import Routes, take_routes
 from .sum_trees import draw
@@ -25,6 +34,7 @@ def grow_capped(
     indptr: Array,
     indices: Array,
     candidates: Candidates,
+    aged: AgedWeights | None,
     room: Array,
     cited: Array,
 ) -> None:
@@ -44,11 +54,18 @@ def grow_capped(
             end = first
             for reference in range(length):
                 if reference == accidental and not rules.simple:  # accidental citations count from here on
-                    _count(candidates, indices, counted, end, node, False)
+                    _count(candidates, aged, indices, counted, end, node, False)
                     counted = end
                 within = own if reference >= across else ANY if routes is None else indices[end]
                 target, repeats = _draw_uncited(
-                    candidates, cited, node, rules.simple, within, reference >= accidental, branch(node_key, reference)
+                    candidates,
+                    aged,
+                    cited,
+                    node,
+                    rules.simple,
+                    within,
+                    reference >= accidental,
+                    branch(node_key, reference),
                 )
                 hidden += repeats
                 if target < 0:  # at the paper's mixing, accidental references can use up the community
@@ -60,12 +77,12 @@ def grow_capped(
                     room[community[target]] -= 1
                     room[-1] -= 1
                 if free[target] == 0:
-                    set_citable(candidates, target, False)
+                    set_citable(candidates, aged, target, False)
             indptr[node + 1] = end
             free[node] -= end - first
-        _count(candidates, indices, counted, indptr[node + 1], node, hidden > 0)
+        _count(candidates, aged, indices, counted, indptr[node + 1], node, hidden > 0)
         candidates.arrived[own] += 1
-        set_citable(candidates, node, free[node] > 0)
+        set_citable(candidates, aged, node, free[node] > 0)
         offered = min(free[node], 1) if rules.simple else free[node]
         room[own] += offered
         room[-1] += offered
@@ -87,7 +104,7 @@ def _split(
     own, cap, u = candidates.community[node], candidates.free[node], uniform(key, -2)
     if not rules.exact_mixing:
         accidental, preferential = split_as_in_paper(rules.rho[own], min(wanted, cap), room[own], room[-1], True, u)
-        return accidental + preferential, accidental, accidental * (candidates.k > 1)
+        return accidental + preferential, accidental, accidental * (len(candidates.arrived) > 1)
     share = share_of(rules.budgets, own, wanted, candidates.arrived[own], rules.simple, u)
     staying, leaving = min(share.staying, room[own]), min(share.leaving, room[-1] - room[own])
     if staying + leaving > cap:
@@ -100,17 +117,24 @@ def _split(
 
 @helper
 def _draw_uncited(
-    candidates: Candidates, cited: Array, citer: int, simple: bool, within: int, preferential: bool, key: int
+    candidates: Candidates,
+    aged: AgedWeights | None,
+    cited: Array,
+    citer: int,
+    simple: bool,
+    within: int,
+    preferential: bool,
+    key: int,
 ) -> tuple[int, int]:
     """A target, or -1; and how many draws failed. A node that comes up again is hidden, so few can fail."""
-    by_size, chosen = preferential or candidates.ages, within
+    by_size, chosen = preferential or aged is not None, within
     for attempt in range(2 * citer + 1):
         draw_key = branch(key, attempt)
         if chosen == ANY:
             chosen = draw(candidates.communities, BY_SIZE if by_size else BY_CANDIDATES, branch(draw_key, -1))
-        target = draw_member(candidates, chosen, preferential, draw_key)
+        target = draw_member(candidates, aged, chosen, preferential, draw_key)
         if target >= 0 and simple and has_cited(cited, citer, target, True):
-            set_citable(candidates, target, False)
+            set_citable(candidates, aged, target, False)
         elif target >= 0 or within != ANY:
             return target, attempt
         if target < 0 or not by_size:
@@ -119,11 +143,13 @@ def _draw_uncited(
 
 
 @helper
-def _count(candidates: Candidates, indices: Array, low: int, high: int, citer: int, any_hidden: bool) -> None:
+def _count(
+    candidates: Candidates, aged: AgedWeights | None, indices: Array, low: int, high: int, citer: int, any_hidden: bool
+) -> None:
     """Add these citations to their targets' weights, and show again those that have room."""
     for edge in range(low, high):
         target = indices[edge]
         citable = candidates.free[target] > 0 and target < citer
-        count_citation(candidates, target, citable)
+        count_citation(candidates, aged, target, citable)
         if citable and any_hidden:
-            set_citable(candidates, target, True)
+            set_citable(candidates, aged, target, True)

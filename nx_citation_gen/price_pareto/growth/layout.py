@@ -12,7 +12,7 @@ from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
 from .ageing import make_ageing
 from .budgets import LEAVING, STAYING, accidental_shares, make_budgets, restore_mixing
-from .candidates import make_candidates
+from .candidates import make_aged_weights, make_candidates
 from .capped_kernel import grow_capped
 from .kernel import grow, replay
 from .plan import Rules, make_plan
@@ -108,8 +108,9 @@ def _run(
     given, given_edges = len(initial), initial.number_of_edges()
     if model.max_degree is not None:
         candidates, room = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
-        arrays = indptr, indices, candidates, room, make_cited_set(min(model.max_degree, N))
-        return grow_capped.over(0, N, key, given, rules, routes, *arrays, work=2 * (edges + N))
+        aged = make_aged_weights(q, sizes) if model.ages else None
+        arrays = indptr, indices, candidates, aged, room, make_cited_set(min(model.max_degree, N))
+        return grow_capped.over(0, N, key, given, rules, routes, *arrays, work=3 * (edges + N))
     pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)))
     ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
     if given and not replay.over(0, given, *graph, pools, ageing, work=(given_edges + given) / 3):

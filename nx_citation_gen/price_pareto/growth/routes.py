@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import starts_of
+from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper
-from ...basics.stream import branch
-from ...sampling.draws import uniforms
+from ...basics.primitives import below, helper, prefetch
+from ...basics.stream import branch, uniform
 from ...sampling.flows import Flows
 from .budgets import LEAVING, Share
-from .sum_trees import SumTrees, add, fill, leaf_at, make_trees, total
+from .sum_trees import SumTrees, add, leaf_at, make_trees
 
 
 class Routes(NamedTuple):
@@ -23,20 +23,28 @@ class Routes(NamedTuple):
     first: Array  # of its routes
     target: Array  # each route's cited community
     tally: Array  # for each community, the current node's references to it
+    found: Array  # for each of the node's leaving references, its route
 
 
 def make_routes(flows: Flows, budgets: Array, key: int) -> Routes:
     source, target, share = flows.routes
-    expected = share * budgets[source, LEAVING]
-    ends = np.concatenate([[0], expected.cumsum()])
-    u = uniforms(key, flows.count)[source]
-    quota = np.floor(ends[1:] + u) - np.floor(ends[:-1] + u)
-    source, target, quota = source[quota > 0], target[quota > 0], quota[quota > 0]
     counts = np.bincount(source, minlength=flows.count)
-    routes = Routes(make_trees(counts), starts_of(counts), target, np.zeros(flows.count, np.int64))
-    fill(routes.quotas, source, np.arange(len(source)) - routes.first[source], quota)
-    budgets[:, LEAVING] = routes.quotas.sums[routes.quotas.base + 1]
+    scratch = np.zeros(flows.count, np.int64), np.empty(budgets[:, LEAVING].max() + 1, np.int32)
+    routes = Routes(make_trees(counts), starts_of(counts), target, *scratch)
+    _deal.over(0, flows.count, key, routes, counts, share, budgets, work=len(target))
     return routes
+
+
+@Kernel
+def _deal(start: int, stop: int, key: int, routes: Routes, counts: Array, share: Array, budgets: Array) -> None:
+    """Round the quotas at random, so that they keep their sum."""
+    for own in range(start, stop):
+        due = uniform(key, own)
+        for route in range(counts[own]):
+            due += share[routes.first[own] + route] * budgets[own, LEAVING]
+            add(routes.quotas, own, route, int(due))
+            due -= int(due)
+        budgets[own, LEAVING] = routes.quotas.total[own]
 
 
 @helper
@@ -48,13 +56,16 @@ def take_routes(
     A reference to a community with too few `citable` members stays in its quota.
     """
     taken, previous, repeats = 0, -1, 0
-    for item in range(share.leaving - 1, -1, -1):  # from the end, so that the other items keep their places
-        point = min(int((item + 1 - share.u) / share.rate), int(total(routes.quotas, own)) - 1)
-        route = leaf_at(routes.quotas, own, point)
+    for item in range(share.leaving):  # a loop of its own, so that the reads overlap
+        point = min(int((item + 1 - share.u) / share.rate), routes.quotas.total[own] - share.leaving + item)
+        routes.found[item] = leaf_at(routes.quotas, own, point)
+        prefetch(routes.target, routes.first[own] + routes.found[item])
+    for item in range(share.leaving):
+        route = routes.found[item]
         cited = routes.target[routes.first[own] + route]
         previous, repeats = route, repeats + 1 if simple and route == previous else 0
         if repeats < citable[cited] and taken < most:
-            add(routes.quotas, own, route, -1.0)
+            add(routes.quotas, own, route, -1)
             place = at + below(branch(key, item), taken + 1)
             chosen[at + taken] = chosen[place]
             chosen[place] = cited

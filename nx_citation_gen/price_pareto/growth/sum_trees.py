@@ -1,7 +1,7 @@
-"""Many binary trees of weights in one array, for draws and changes that take O(log n) steps.
+"""Many trees of weights in one array, for draws and changes that take O(log n) steps.
 
-A tree with `width` leaves, a power of two, begins at `base`. Its root is at `base + 1`, the children of
-`base + i` are at `base + 2 i` and the next place, and its leaves start at `base + width`.
+A tree lies level by level, from the top. In the level of some `shift`, item `leaf >> shift` holds the sum that
+includes that leaf, so the leaves' own shift is 0. An item's children lie side by side, to cost one memory read.
 """
 
 import math
@@ -11,68 +11,77 @@ import numpy as np
 
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, rare_helper, unsigned
+from ...basics.primitives import below, helper, unsigned
 from ...basics.stream import uniform
+
+BITS = 2
+CHILDREN = 1 << BITS
 
 
 class SumTrees(NamedTuple):
     sums: Array
     # For each tree:
-    base: Array
-    width: Array
+    total: Array
+    start: Array
+    top_shift: Array
+    last_leaf: Array
+    first_leaf: Array  # its place in `sums`
 
 
-def make_trees(leaves: Array) -> SumTrees:
-    """Trees with at least these numbers of leaves, all of weight 0."""
-    width = np.int64(1) << np.frexp(np.maximum(leaves, 1) - 1)[1].astype(np.int64)
-    return SumTrees(np.zeros(2 * width.sum()), starts_of(2 * width), width)
-
-
-def fill(trees: SumTrees, tree: Array, leaf: Array, weight: Array) -> None:
-    """Add weights to many leaves at once."""
-    base, place = trees.base[tree], trees.width[tree] + leaf
-    for level in range(int(trees.width.max()).bit_length()):  # past its root, a tree's unused first place takes them
-        np.add.at(trees.sums, base + (place >> level), weight)
-
-
-@helper
-def total(trees: SumTrees, tree: int) -> float:
-    return trees.sums[unsigned(trees.base[tree] + 1)]
+def make_trees(leaves: Array, nothing: float = 0) -> SumTrees:
+    """Trees with these numbers of leaves, whose weights are `nothing`: 0 if whole, and -inf if logarithms."""
+    last = np.maximum(leaves, 1).astype(np.int64) - 1
+    top_shift = (np.maximum(np.frexp(last)[1], 1).astype(np.int64) - 1) // BITS * BITS
+    shifts = np.arange(0, top_shift.max(initial=0) + 1, BITS)[:, None]
+    widths = _width(last, shifts) * (shifts <= top_shift)  # type: ignore[arg-type]
+    sizes, kind = np.sum(widths, axis=0), float if nothing else np.int64
+    sums, total, start = np.full(sizes.sum(), nothing, kind), np.full(len(last), nothing, kind), starts_of(sizes)
+    return SumTrees(sums, total, start, top_shift, last, start + sizes - _width(last, 0))  # type: ignore[arg-type]
 
 
 @helper
-def add(trees: SumTrees, tree: int, leaf: int, change: float) -> None:
-    """Change a leaf by a whole number, which keeps the sums exact."""
-    sums, base, place = trees.sums, trees.base[tree], trees.width[tree] + leaf
-    while place:
-        sums[unsigned(base + place)] += change
-        place >>= 1
+def _width(last_leaf: int, shift: int) -> int:
+    return (last_leaf >> shift | (CHILDREN - 1)) + 1
 
 
 @helper
-def leaf_at(trees: SumTrees, tree: int, point: int) -> int:
-    """With the leaves' whole weights laid end to end, the one that covers a point below their total."""
-    sums, base, width, place, rest = trees.sums, trees.base[tree], trees.width[tree], 1, float(point)
-    while place < width:
-        left = sums[unsigned(base + 2 * place)]
-        goes_right = rest >= left
-        place, rest = 2 * place + goes_right, rest - left * goes_right
-    return place - width
+def add(trees: SumTrees, tree: int, leaf: int, change: int) -> None:
+    tree = unsigned(tree)
+    level, last_leaf = trees.start[tree], trees.last_leaf[tree]
+    for shift in range(trees.top_shift[tree], -1, -BITS):
+        trees.sums[unsigned(level + (leaf >> shift))] += change
+        level += _width(last_leaf, shift)
+    trees.total[tree] += change
 
 
 @helper
-def put(trees: SumTrees, tree: int, leaf: int, weight: float) -> None:
-    """Give a leaf a whole weight."""
-    change = weight - trees.sums[unsigned(trees.base[tree] + trees.width[tree] + leaf)]
+def put(trees: SumTrees, tree: int, leaf: int, weight: int) -> None:
+    change = weight - trees.sums[unsigned(trees.first_leaf[tree] + leaf)]
     if change:
         add(trees, tree, leaf, change)
 
 
 @helper
+def leaf_at(trees: SumTrees, tree: int, point: int) -> int:
+    """With the leaves' weights laid end to end, the one that covers a point below their total."""
+    tree = unsigned(tree)
+    level, last_leaf, item = trees.start[tree], trees.last_leaf[tree], 0
+    for shift in range(trees.top_shift[tree], -1, -BITS):
+        item <<= BITS
+        row, beyond = level + item, -1 - point
+        for child in range(CHILDREN - 1):
+            weight = trees.sums[unsigned(row + child)]
+            beyond += weight
+            passed = beyond >> 63  # all ones, or 0: a branch would be mispredicted
+            item, point = item - passed, point - (weight & passed)
+        level += _width(last_leaf, shift)
+    return item
+
+
+@helper
 def draw(trees: SumTrees, tree: int, key: int) -> int:
-    """A leaf in proportion to its whole weight, or -1 if all are 0."""
-    weight = int(total(trees, tree))
-    return leaf_at(trees, tree, below(key, weight)) if weight else -1
+    """A leaf in proportion to its weight, or -1 if all are 0."""
+    return leaf_at(trees, tree, below(key, trees.total[tree])) if trees.total[tree] else -1
 
 
 # Aged weights span more than floats can hold, so their trees hold logarithms.
@@ -84,20 +93,32 @@ def log_sum(first: float, second: float) -> float:
     return larger + math.log1p(math.exp(min(first, second) - larger)) if larger > -math.inf else larger
 
 
-@rare_helper
+@helper
 def put_log(trees: SumTrees, tree: int, leaf: int, log_weight: float) -> None:
-    sums, base, place = trees.sums, trees.base[tree], trees.width[tree] + leaf
-    sums[base + place] = log_weight
-    while place > 1:
-        place >>= 1
-        sums[base + place] = log_sum(sums[base + 2 * place], sums[base + 2 * place + 1])
+    level = trees.first_leaf[tree]
+    for shift in range(0, trees.top_shift[tree] + 1, BITS):
+        trees.sums[level + (leaf >> shift)] = log_weight
+        row, scaled = level + (leaf >> shift & -CHILDREN), 0.0
+        for child in range(CHILDREN):
+            log_weight = max(log_weight, trees.sums[row + child])
+        if log_weight > -math.inf:
+            for child in range(CHILDREN):
+                scaled += math.exp(trees.sums[row + child] - log_weight)
+            log_weight += math.log(scaled)
+        level -= _width(trees.last_leaf[tree], shift + BITS)
+    trees.total[tree] = log_weight
 
 
-@rare_helper
+@helper
 def draw_log(trees: SumTrees, tree: int, key: int) -> int:
-    sums, base, width, place = trees.sums, trees.base[tree], trees.width[tree], 1
-    if sums[base + 1] == -math.inf:
+    level, item, log_weight = trees.start[tree], 0, trees.total[tree]
+    if log_weight == -math.inf:
         return -1
-    while place < width:
-        place = 2 * place + (uniform(key, place) >= math.exp(sums[base + 2 * place] - sums[base + place]))
-    return place - width
+    for shift in range(trees.top_shift[tree], -1, -BITS):
+        first, u = item << BITS, uniform(key, shift)
+        for child in range(first, first + CHILDREN):
+            if u >= 0 and trees.sums[level + child] > -math.inf:  # so rounding cannot pick one without weight
+                item, u = child, u - math.exp(trees.sums[level + child] - log_weight)
+        log_weight = trees.sums[level + item]
+        level += _width(trees.last_leaf[tree], shift)
+    return item
