@@ -71,7 +71,7 @@ def lomax(a: float, b: float) -> Any:
     >>> float(lomax(3, 5).mean())
     8.0
     """
-    return scipy.stats.genpareto(float(nu(a, b)), scale=a) if a > 0 else stats.rv_discrete(values=([0], [1.0]))
+    return scipy.stats.genpareto(float(nu(a, b)), scale=a) if a > 0 else scipy.stats.rv_discrete(values=([0], [1.0]))
 
 
 def lomax_mixture(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
