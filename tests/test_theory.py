@@ -10,6 +10,7 @@ from agreement import misses
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
 from nx_citation_gen.core.model import remembered_prediction
+from nx_citation_gen.price_pareto.theory.first_nodes import HEAD_ERROR, mean_by_arrival
 
 THIRDS = [0.2, 0.3, 0.5]
 SAMPLE = [
@@ -63,6 +64,8 @@ GRID = [
     (PricePareto(10, 40, 0.95, mu=0.9, out_variance=900), 100_000, {}),
     (PricePareto(THIRDS, [30, 2, 8], [0.9, 0.1, 0.7], mu=[0.5, 0, 0.9]), 100_000, {}),
     (PricePareto(2, 2, 0.95, mu=0.1), 1_000_000, {}),
+    (PricePareto([0.1, 0.9], 10, [0.9, 0.1]), 400_000, {}),
+    (PricePareto(500, 10, np.linspace(0.1, 0.8, 500)), 400_000, {}),
     (VigorDormancy(5, 6, 12), 1_000_000, {}),
     (VigorDormancy(5, 6, 20), 1_000_000, {}),
     (PricePareto(ncg.power_law_sizes(5000, 1, 10, 500, 1), 10, 0.5, mu=0.3), 5000, {}),
@@ -143,6 +146,14 @@ def test_sequence_of_a_graph_is_right_for_each_community(model, options):
         for ranks, bound in [(slice(1), 0.2), (slice(1, 10), 0.2), (slice(10, 50), 0.2), (slice(50, None), 0.06)]:
             nodes = np.flatnonzero(labels == community)[ranks]
             assert expected[nodes].mean() == pytest.approx(mean[nodes].mean(), rel=bound)
+
+
+def test_regression_removes_the_luck_of_the_first_nodes_communities():
+    """A tenth of the nodes expect 100 times the others' degree, so the plain mean of 200 runs is off by a fifth."""
+    rng, shares, degree = np.random.default_rng(1), np.array([0.9, 0.1]), np.array([10.0, 1000.0])
+    classes = (rng.choice(2, 60, p=shares) for _ in range(20_000))
+    means = mean_by_arrival(((c, degree[c] * rng.gamma(9, 1 / 9, 60)) for c in classes), 32, shares, degree**0.8)
+    assert means[:50] == pytest.approx(shares @ degree, rel=4 * HEAD_ERROR)
 
 
 def test_sequence_of_a_continued_graph():

@@ -249,11 +249,11 @@ class Model(Process):
         self._check_community(community)
         one_of("method", method, ("finite", "paper"))
         if initial_graph is None:
-            return remembered_prediction(self, N, method, multigraph, ranked)
+            return remembered_prediction(self, N, method, multigraph, ranked, community is None)
         if method == "paper":
             raise ParameterError("the papers do not cover an initial_graph; use method='finite'")
         initial = self.starting_graph(N, initial_graph)
-        return finite_prediction(self, Scenario(self, N, initial, multigraph, ranked=ranked))
+        return finite_prediction(self, Scenario(self, N, initial, multigraph, ranked=ranked, whole=community is None))
 
     def _check_community(self, community: int | None) -> None:
         if community is not None:
@@ -283,9 +283,11 @@ def finite_prediction(model: Model, scenario: Scenario) -> Prediction:
     return model.recurrence(scenario) or Simulated(scenario)
 
 
-@lru_cache(maxsize=4)  # users ask about one community after another
-def remembered_prediction(model: Model, N: int, method: str, multigraph: bool, ranked: bool) -> Prediction:
-    scenario = Scenario(model, N, model.starting_graph(N, None), multigraph, ranked=ranked)
+@lru_cache(maxsize=6)  # users ask about one community after another
+def remembered_prediction(
+    model: Model, N: int, method: str, multigraph: bool, ranked: bool, whole_graph: bool
+) -> Prediction:
+    scenario = Scenario(model, N, model.starting_graph(N, None), multigraph, ranked=ranked, whole=whole_graph)
     scenario.length(0)  # refuses an N that contradicts exact sizes
     return model.mean_field(scenario) if method == "paper" else finite_prediction(model, scenario)
 

@@ -34,6 +34,7 @@ class Scenario:
     multigraph: bool
     membership: Array | None = None
     ranked: bool = False  # the question is about the largest degrees, which fewer recurrences get right
+    whole: bool = False  # it is about the whole graph, not a community
 
     @cached_property
     def sizes(self) -> Array:
@@ -57,7 +58,9 @@ class Scenario:
     def length(self, community: int | None) -> int:
         return self.N if community is None else round(self.sizes[community])
 
-    def runs(self, measure: Callable[[CitationGraph], Result], most: int, nodes: int | None = None) -> Iterator[Result]:
+    def runs(
+        self, measure: Callable[[CitationGraph], Result], most: int, nodes: int | None = None, first: int = 0
+    ) -> Iterator[Result]:
         """A measure of independent graphs, or of only their first `nodes` nodes, on every core."""
         from ..basics.progress import progress_bar
         from ..basics.threads import in_threads
@@ -74,7 +77,7 @@ class Scenario:
             return measure(realise(self.model, nodes, key, self.initial, self.multigraph, community))
 
         with progress_bar("Simulating", " graphs") as bar:
-            for result in in_threads(run, range(most), workers if nodes + edges > THREADED_FROM else 1):
+            for result in in_threads(run, range(first, most), workers if nodes + edges > THREADED_FROM else 1):
                 bar.update()
                 yield result
 

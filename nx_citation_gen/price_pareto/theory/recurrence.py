@@ -1,7 +1,7 @@
 """Predict large graphs: simulate their first nodes, where chance rules, and go on with the master equation."""
 
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +12,19 @@ from ...basics.threads import in_threads
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
 from ...theory.prediction import FromSurvival, Scenario, survival_on_grid
+from ...theory.simulation import MOST_RUNS
 from ...theory.smoothing import smoothed
 from .. import paper
 from ..parameters import Parameters
+from .citers import citers_of
+from .first_nodes import mean_by_arrival
 from .master_equation import Citers, Solution, degree_grid, solve
 
 # Beyond this nu, a few hubs decide each graph's fate, and their average no longer describes it.
 HIGHEST_NU, HIGHEST_NU_BY_RANK = 0.96, 0.85
 # The first nodes are simulated until each community has this many members, plus a few longest lists.
 MEMBERS_AT_HANDOVER = 80
+WORK = 5e8  # the most nodes and edges in those runs
 
 
 class Run(NamedTuple):
@@ -63,6 +67,10 @@ class Extrapolated(FromSurvival):
 
         # The first member's degree varies by about 1 / sqrt(m) of itself; these runs bring that to 4%.
         count = int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))
+        affordable = int(WORK * scenario.N / handover / (scenario.edges + scenario.N))
+        if scenario.whole:  # many communities make up for few runs
+            count = min(count, max(32, affordable // 20))
+        self.most_runs = int(np.clip(affordable, 2 * count, MOST_RUNS))
         self.runs = list(scenario.runs(self._on_grid, count, handover))
         mass = np.zeros((len(examples), len(self.grid)))
         for run in self.runs:
@@ -71,7 +79,7 @@ class Extrapolated(FromSurvival):
         start = handover / scenario.N
         mass *= (self.sizes * start / np.maximum(mass.sum(axis=1), 1))[:, None]
 
-        citations, at_once = (table[examples] for table in _sources(model, scenario.multigraph))
+        citations, at_once = (table[examples] for table in citers_of(model, scenario.multigraph))
 
         def solved(class_: int) -> Solution:
             citing = citations[class_] > 1e-9
@@ -80,6 +88,8 @@ class Extrapolated(FromSurvival):
 
         self.solutions = list(in_threads(solved, range(len(examples)), ahead=64))
         self.mass = np.array([solution.mass for solution in self.solutions])
+        self.outlook = np.array([solution.outlook for solution in self.solutions])
+        self.hub_degree = (mass * self.outlook**2).sum(axis=1) / np.maximum((mass * self.outlook).sum(axis=1), 1e-100)
 
     def by_arrival(self, community: int | None) -> Array:
         scenario = self.scenario
@@ -95,7 +105,10 @@ class Extrapolated(FromSurvival):
                 for share, solution in zip(shares, self.solutions, strict=True)
             )
             sequence = np.interp(np.arange(1.0, scenario.N + 1), times, later)
-            sequence[: self.handover] = smoothed(reduce(np.add, self._early()), np.full(self.handover, len(self.runs)))
+            more = scenario.runs(self._on_grid, self.most_runs, self.handover, first=len(self.runs))
+            runs = ((self.class_of[run.community], self._expected(run)) for run in chain(self.runs, more))
+            early = mean_by_arrival(runs, len(self.runs), shares, self.hub_degree)
+            sequence[: self.handover] = smoothed(early, np.ones(self.handover))
         return scenario.capped(sequence)
 
     def survival(self, community: int | None) -> Array:
@@ -108,21 +121,20 @@ class Extrapolated(FromSurvival):
         lower = np.minimum(place.astype(int), len(self.grid) - 2)
         return Run(g.community, (self.class_of * len(self.grid))[g.community] + lower[degree], (place - lower)[degree])
 
-    def _early(self) -> Iterator[Array]:
-        """For each run, the final degrees that its nodes can expect."""
-        outlook = np.concatenate([solution.outlook for solution in self.solutions])
-        rise = np.diff(outlook)
-        return in_threads(lambda run: outlook[run.cell] + rise[run.cell] * run.upper_share, self.runs)
+    def _expected(self, run: Run) -> Array:
+        """The final degrees that the run's nodes can expect."""
+        lower = self.outlook.take(run.cell)
+        return lower + (self.outlook.take(run.cell + 1) - lower) * run.upper_share
 
     @cached_property
     def _early_by_rank(self) -> tuple[Array, Array, Array]:
         """Where each class starts, and for each of its ranks the summed expectations and their number."""
         room = (self.sizes * self.handover / self.scenario.N).astype(int) + 1
         starts, (sums, counts) = starts_of(room), np.zeros((2, room.sum()))
-        for run, expected in zip(self.runs, self._early(), strict=True):
+        for run in self.runs:
             class_ = self.class_of[run.community]
             slot = starts[class_] + np.minimum(ranks_within(run.community, len(self.class_of)), room[class_] - 1)
-            sums += np.bincount(slot, expected, len(sums))
+            sums += np.bincount(slot, self._expected(run), len(sums))
             counts += np.bincount(slot, None, len(sums))
         return starts, sums, counts
 
@@ -137,33 +149,3 @@ class Extrapolated(FromSurvival):
         head = smoothed(sums[own][:reach], counts[own][:reach])
         ranks = np.concatenate([np.arange(1, reach + 1), progress * round(size)])
         return np.interp(np.arange(1.0, round(size) + 1), ranks, np.concatenate([head, newcomer]))
-
-
-def _sources(model: Parameters, multigraph: bool) -> Citers:
-    """A row for each community, of those who cite it preferentially: outsiders, and its members by length of list."""
-    b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
-    if multigraph:
-        return Citers(b[:, None], np.ones((len(b), 1)))
-    spread = np.zeros(len(m)) if model.out_variance is None else model.each("out_variance") / np.maximum(m, 1e-100) ** 2
-    own = m * np.minimum(model.each("rho"), 1 - model.leaving_share)
-    away = np.maximum(m * model.each("rho") - own, 0)
-
-    inflow = model.inflow(away)
-    if model.flows is None:  # each other leaving reference of a list joins one with chance p / (1 - the citer's p)
-        others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
-        at_once = 1 + p * model.inflow(away * others) / np.maximum(inflow, 1e-100)
-    else:  # each list takes an even share of every route
-        source, target, share = model.flows.routes
-        together = (p * away)[source] * share * np.maximum((away * (1 + spread))[source] * share, 1)
-        at_once = np.bincount(target, together, len(p)) / np.maximum(p * inflow, 1e-100)
-    sources = [(inflow, at_once)]
-    if model.out_variance is None:
-        sources.append((own, own))
-    else:
-        from scipy.special import gammaincinv
-
-        # The list that a random reference stands in has about a gamma law; take its four quarters.
-        spread = np.maximum(spread, 1e-6)
-        lengths = (gammaincinv(1 / spread + 1, level) * spread for level in (1 / 8, 3 / 8, 5 / 8, 7 / 8))
-        sources += [(own / 4, own * length) for length in lengths]
-    return Citers(*np.transpose(sources, (1, 2, 0)))
