@@ -33,11 +33,11 @@ if TYPE_CHECKING:
     from .evaluate.plots.fits import plot_survival as plot_survival
     from .evaluate.plots.realism import plot_realism as plot_realism
     from .evaluate.plots.ring import plot_ring as plot_ring
+    from .evaluate.plots.sweep import plot_sweep as plot_sweep
     from .evaluate.plots.theory import plot_expected_sequence as plot_expected_sequence
     from .evaluate.plots.timeline import plot_timeline as plot_timeline
     from .evaluate.realism import realism as realism
     from .evaluate.report import Report as Report
-    from .evaluate.sweep_plot import plot_sweep as plot_sweep
     from .evaluate.sweeps import sweep as sweep
     from .fitting.result import Fit as Fit
     from .graph.citation_graph import CitationGraph as CitationGraph
@@ -68,7 +68,7 @@ _LAZY = {
     "evaluate.plots.timeline": ["plot_timeline"],
     "evaluate.realism": ["realism"],
     "evaluate.report": ["Report"],
-    "evaluate.sweep_plot": ["plot_sweep"],
+    "evaluate.plots.sweep": ["plot_sweep"],
     "evaluate.sweeps": ["sweep"],
     "fitting.result": ["Fit"],
     "graph.citation_graph": ["CitationGraph"],

@@ -121,3 +121,14 @@ def test_initial_graphs_that_cannot_be_continued(real):
         with pytest.raises(ncg.ParameterError, match=message):
             nx.community_price_pareto_graph(**{"N": 10, "p": 2, "m": 2, "rho": 0.5, "initial_graph": real} | arguments)
     assert len(real) == 4
+
+
+@pytest.mark.parametrize("mu", [0, 0.1, 0.2, 0.5])
+def test_girvan_and_newmans_benchmark_works_for_every_seed(mu):
+    sizes = {"min_community": 32, "max_community": 32}
+    for seed in range(5):
+        G = nx.lfr_citation_graph(128, 2, 1.5, mu, average_degree=16, max_degree=16, **sizes, seed=seed)
+        assert max(degree for _, degree in G.degree) == 16
+        assert G.number_of_edges() == pytest.approx(1024, rel=0.01)
+        assert ncg.mixing(G) == pytest.approx(mu, abs=0.005)
+        assert nx.number_of_selfloops(G) == 0

@@ -89,6 +89,10 @@ class Model(Process):
         latent : bool, default False
             Keep the model's hidden variables in `node_data`: in topic space, each node's ``place`` and ``appeal``.
 
+        See Also
+        --------
+        graph
+
         Examples
         --------
         >>> g = ncg.VigorDormancy(m=2, m0=3, alpha=4).sample(6, seed=1)
@@ -100,7 +104,12 @@ class Model(Process):
     def graph(
         self, N: int, seed: Any = None, *, initial_graph: Any = None, create_using: Any = None, latent: bool = False
     ) -> nx.Graph:
-        """Grow a NetworkX graph: :meth:`sample`, converted, with the initial graph's attributes."""
+        """Grow a NetworkX graph: :meth:`sample`, converted, with the initial graph's attributes.
+
+        See Also
+        --------
+        sample
+        """
         multigraph = export.allows_repeats(create_using)
         if initial_graph is not None and create_using is initial_graph:
             raise ParameterError("create_using must not be initial_graph itself, which would be cleared")
@@ -135,6 +144,10 @@ class Model(Process):
             What the generator returns, or the published formula.
         initial_graph, create_using : optional
             As given to the generator.
+
+        See Also
+        --------
+        degree_distribution, gini, plot_expected_sequence
         """
         one_of("order", order, ("arrival", "rank"))
         prediction = self._predict(N, community, method, initial_graph, create_using, order == "rank")
@@ -153,6 +166,10 @@ class Model(Process):
 
         The parameters are those of :meth:`expected_degree_sequence`. The papers' laws are continuous, so
         they have a `pdf` in place of the `pmf`.
+
+        See Also
+        --------
+        expected_degree_sequence, gini
         """
         return self._predict(N, community, method, initial_graph, create_using).distribution(community)
 
@@ -168,11 +185,20 @@ class Model(Process):
         """The expected Gini index of the in-degrees, with denominator ``n - 1``.
 
         The parameters are those of :meth:`expected_degree_sequence`.
+
+        See Also
+        --------
+        degree_distribution
         """
         return self._predict(N, community, method, initial_graph, create_using).gini(community)
 
     def expected_mixing(self, N: int | None = None, community: int | None = None) -> float:
-        """The share of references that leave their community, in graphs of `N` nodes or in the limit."""
+        """The share of references that leave their community, in graphs of `N` nodes or in the limit.
+
+        See Also
+        --------
+        mixing
+        """
         self._check_community(community)
         if N is not None:
             from ..theory.simulation import mean_mixing
@@ -195,7 +221,12 @@ class Model(Process):
         return storage.from_text(text, cls)
 
     def save(self, path: PathLike) -> None:
-        """Write the model to a JSON file, which :func:`load_model` reads."""
+        """Write the model to a JSON file, which :func:`load_model` reads.
+
+        See Also
+        --------
+        load_model, to_json
+        """
         from ..basics.atomic import replacing
 
         if model_named(type(self).__name__) is not type(self):

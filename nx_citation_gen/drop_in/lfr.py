@@ -12,7 +12,7 @@ from ..graph.citation_graph import CitationGraph
 from ..sampling.sizes import power_law_sizes, sizes_exist
 from .lfr_model import Shape, community_degrees, first_guess, solve
 from .lfr_request import Request
-from .lowest_degree import raise_degrees
+from .lowest_degree import fill_up, raise_degrees
 
 # What is promised. In small graphs, whole edges and chance need more.
 MEAN_DEGREE, MIXING, COMMUNITY_MIXING, DISTANCE = 0.01, 0.005, 0.04, 0.1
@@ -28,11 +28,15 @@ class Miss(NamedTuple):
 
 
 def lfr_graph(request: Request, max_iters: Any, seed: Any) -> nx.Graph:
-    g = _search(request, min(whole("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
+    g, miss = _search(request, min(whole("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
     members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
     about = {"labels": tuple(set(nodes.tolist()) for nodes in members), "node_data": {"time": np.arange(len(g))}}
     G = g.vouched(**about).to_networkx(nx.Graph)
     raise_degrees(G, degrees := _degrees(g), request)
+    if miss.ratio > 1 or degrees.min() < (request.min_degree or 0):
+        fill_up(G, degrees, request)
+        if (miss := _worst_miss(request, g.community, degrees, *np.array(G.edges, int).reshape(-1, 2).T)).ratio > 1:
+            _give_up(miss)
     if degrees.min() < (request.min_degree or 0):
         _give_up(Miss(np.inf, f"the lowest degree is {degrees.min()}; raise max_degree or max_community"))
     if (miss := _distance(request, degrees)).ratio > 1:
@@ -40,7 +44,7 @@ def lfr_graph(request: Request, max_iters: Any, seed: Any) -> nx.Graph:
     return G
 
 
-def _search(request: Request, most: int, key: int) -> CitationGraph:
+def _search(request: Request, most: int, key: int) -> tuple[CitationGraph, Miss]:
     """The first guess nearly always serves. If not, move its settings one at a time while that helps."""
     shape = centre = first_guess(request.law)
     closest, at_centre, move, failures, step = Miss(np.inf, ""), np.inf, 0, 0, 0.2
@@ -50,7 +54,7 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
         if at_centre == np.inf:
             sizes, degree = _communities(request, smallest, branch(attempt_key, 0))
         g = solve(request, sizes, degree, shape, branch(attempt_key, 1)).sample(request.n, branch(attempt_key, 2))
-        if (miss := _worst_miss(request, g)) < closest:
+        if (miss := _worst_miss(request, g.community, _degrees(g), g.sources(), g.indices)) < closest:
             closest, best = miss, g
         if closest.ratio <= (GOOD if attempt < most // 6 else GOOD_ENOUGH):
             break
@@ -65,9 +69,7 @@ def _search(request: Request, most: int, key: int) -> CitationGraph:
         else:
             rho, last_list = (step * sign for sign in MOVES[move])
             shape = Shape(min(max(centre.rho + rho, 0), 0.95), centre.last_list * (1 + last_list))
-    if closest.ratio > 1:
-        _give_up(closest)
-    return best
+    return best, closest
 
 
 def _communities(request: Request, low: int, key: int) -> tuple[Array, Array]:
@@ -87,18 +89,18 @@ def _communities(request: Request, low: int, key: int) -> tuple[Array, Array]:
     return sizes, degree
 
 
-def _worst_miss(request: Request, g: CitationGraph) -> Miss:
-    degrees, edges, mu, mean = _degrees(g), max(g.number_of_edges(), 1), request.mu, request.law.mean
-    citing, cited = g.community.repeat(g.out_degree()), g.community[g.indices]
-    leaves, ends = citing != cited, np.maximum(np.bincount(g.community, degrees), 1)
+def _worst_miss(request: Request, community: Array, degrees: Array, sources: Array, targets: Array) -> Miss:
+    edges, mu, mean = max(len(targets), 1), request.mu, request.law.mean
+    citing, cited = community[sources], community[targets]
+    leaves, ends = citing != cited, np.maximum(np.bincount(community, degrees), 1)
     outer = np.bincount(citing, leaves, len(ends)) + np.bincount(cited, leaves, len(ends))
     off = abs(outer / ends - mu) / np.maximum(COMMUNITY_MIXING, 2.5 / ends)
     mixing, worst = outer.sum() / (2 * edges), off.argmax()
     room = "allow larger communities, or a max_degree further above the average"
     return max(
         Miss(
-            abs(2 * edges / len(g) / mean - 1) / max(MEAN_DEGREE, 2 / edges),
-            f"the mean degree is {2 * edges / len(g):.4g} in place of {mean:.4g}; {room}",
+            abs(2 * edges / request.n / mean - 1) / max(MEAN_DEGREE, 2 / edges),
+            f"the mean degree is {2 * edges / request.n:.4g} in place of {mean:.4g}; {room}",
         ),
         Miss(abs(mixing - mu) / max(MIXING, 1.5 / edges), f"the mixing is {mixing:.3f} in place of {mu:g}; {room}"),
         Miss(off[worst], f"one community's mixing is {outer[worst] / ends[worst]:.3f} in place of {mu:g}; {room}"),

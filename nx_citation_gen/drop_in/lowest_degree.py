@@ -29,10 +29,31 @@ def raise_degrees(G: nx.Graph, degrees: Array, request: Request) -> None:
                 G.remove_edge(*edge)
                 G.add_edge(node, edge[1])
                 degrees[edge[0]] -= 1
-            elif request.min_degree and (other := _new_neighbour(G, node, request)) is not None:
-                G.add_edge(node, other)
-                degrees[other] += 1
         degrees[node] = len(own)
+
+
+def fill_up(G: nx.Graph, degrees: Array, request: Request) -> None:
+    """Where the cap is close to the lowest degree, the last nodes find all others full, and none has an edge to spare.
+
+    Two missing ends then split an edge of their community between them, which leaves the others' degrees alone.
+    """
+    waiting: dict[int, int] = {}
+    for node in np.arange(len(G)).repeat(np.maximum(request.law.floor - degrees, 0)).tolist():
+        members = G.nodes[node]["community"]
+        if (other := waiting.pop(id(members), None)) is None:
+            waiting[id(members)] = node
+            continue
+        strangers = (one for one in sorted(members) if one != node and one not in G[node])
+        edges = ((one, end) for one in strangers for end in G[one] if end in members)
+        if edge := next(((one, end) for one, end in edges if end not in (node, other) and end not in G[other]), None):
+            G.remove_edge(*edge)
+            G.add_edges_from([(node, edge[0]), (other, edge[1])])
+            np.add.at(degrees, [node, other], 1)
+    for node in np.flatnonzero(degrees < (request.min_degree or 0)).tolist():
+        for _ in range(request.law.floor - degrees[node]):
+            if (other := _new_neighbour(G, node, request)) is not None:
+                G.add_edge(node, other)
+                degrees[[node, other]] += 1
 
 
 def _new_neighbour(G: nx.Graph, node: int, request: Request) -> int | None:

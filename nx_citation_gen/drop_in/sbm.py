@@ -12,7 +12,7 @@ from ..basics.stream import branch, key_from
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES
 from ..graph.export import networkx_form
-from ..graph.ground_truth import renumbered
+from ..graph.renumbering import renumbered
 from ..price_pareto.model import PricePareto
 from ..sampling.draws import uniforms
 from ..sampling.process import realise

@@ -11,6 +11,7 @@ from ..basics.parameters import Array
 from ..errors import needs_extra
 from ..graph.citation_graph import CitationGraph
 from ..graph.intake import from_edges
+from ..sampling.rounding import round_at_random
 
 _networkit = Lock()  # its seed and its number of threads are global
 
@@ -36,7 +37,7 @@ def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: G
         import networkit
 
     degrees = _degrees(sizes, degree, mu, exponent, source)
-    inside = _rounded((1 - mu) * degrees, source)
+    inside = round_at_random((1 - mu) * degrees, source.random())
     with _networkit:
         threads = networkit.getMaxNumberOfThreads()
         networkit.setNumberOfThreads(1)  # with more, a seed does not fix the graph
@@ -64,7 +65,7 @@ def _degrees(sizes: Array, mean: float, mu: float, exponent: float, source: Gene
     most = max(min(10 * mean, 0.8 * room / max(1 - mu, 0.5), N - 1), mean) * (1 + 1e-9)
     levels = _spread(N, source)
     least = np.exp(brentq(lambda low: _quantiles(levels, np.exp(low), most, exponent).mean() - mean, -50, np.log(most)))
-    return np.minimum(_rounded(_quantiles(levels, least, most, exponent), source), N - 1)
+    return np.minimum(round_at_random(_quantiles(levels, least, most, exponent), source.random()), N - 1)
 
 
 def _quantiles(levels: Array, low: float, high: float, exponent: float) -> Array:
@@ -77,8 +78,3 @@ def _quantiles(levels: Array, low: float, high: float, exponent: float) -> Array
 def _spread(count: int, source: Generator) -> Array:
     """One uniform number from each of `count` equal parts of 0 to 1, in random order."""
     return (source.permutation(count) + source.random(count)) / count
-
-
-def _rounded(values: Array, source: Generator) -> Array:
-    """Up or down at random, keeping the sum."""
-    return np.diff(np.floor(values.cumsum() + source.random()), prepend=0).astype(np.int64)

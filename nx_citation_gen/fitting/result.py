@@ -47,7 +47,7 @@ class Fit:
 
     See Also
     --------
-    PricePareto.fit, VigorDormancy.fit, plot_survival
+    TopicSpace.fit, PricePareto.fit, VigorDormancy.fit, plot_survival
 
     Examples
     --------
@@ -97,6 +97,10 @@ class Fit:
             The source of randomness.
         N : int, optional
             Another number of nodes. The communities' sizes stay in proportion, and each keeps a member.
+
+        See Also
+        --------
+        realism, compare
         """
         N = len(self.graph) if N is None else whole("N", N, len(self.labels))
         g = (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
@@ -121,6 +125,10 @@ class Fit:
         dict
             From each node of the fitted graph, oldest first, to its expected gain.
 
+        See Also
+        --------
+        PricePareto.fit, plot_ages
+
         Examples
         --------
         >>> g = ncg.PricePareto(1, 5, 0.5, q=0.99).sample(2000, seed=1)
@@ -138,6 +146,10 @@ class Fit:
 
         The quality of the fit is in ``replica_gini`` beside ``gini``, and in ``ks``: the Kolmogorov-Smirnov
         distance between the in-degrees of the graph and of its replicas.
+
+        See Also
+        --------
+        intervals, plot_survival
         """
         sizes = np.bincount(self.graph.community)
         references = np.bincount(self.graph.community, self.graph.out_degree())
@@ -171,6 +183,10 @@ class Fit:
         -------
         dict
             For each parameter, an array with one ``(low, high)`` row per community.
+
+        See Also
+        --------
+        table
         """
         from .intervals import refitted_interval
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -112,7 +113,7 @@ class CitationGraph:
 
     def __repr__(self) -> str:
         size = f"{self.number_of_nodes():,} nodes and {self.number_of_edges():,} edges"
-        columns = f", node_data {list(self.node_data)}" if self.node_data else ""
+        columns = f", node_data {reprlib.repr(list(self.node_data))}" if self.node_data else ""
         return " ".join([f"<CitationGraph with {size}{columns}" + "." * bool(self.notes), *self.notes]) + ">"
 
     def __len__(self) -> int:
@@ -173,15 +174,29 @@ class CitationGraph:
         """A NetworkX graph with the node attribute ``community``, and those of `node_data`.
 
         By default it is a `DiGraph`, or a `MultiDiGraph` if citations may be repeated.
+
+        See Also
+        --------
+        to_igraph, to_scipy, write
         """
         return export.to_networkx(self, create_using)
 
     def to_igraph(self) -> igraph.Graph:
-        """A directed igraph graph with the vertex attributes ``community``, `node_data`, and any ids as ``name``."""
+        """A directed igraph graph with the vertex attributes ``community``, `node_data`, and any ids as ``name``.
+
+        See Also
+        --------
+        to_networkx, to_scipy
+        """
         return export.to_igraph(self)
 
     def to_scipy(self) -> scipy.sparse.csr_array:
-        """The adjacency matrix: entry ``[u, v]`` counts the citations from `u` to `v`."""
+        """The adjacency matrix: entry ``[u, v]`` counts the citations from `u` to `v`.
+
+        See Also
+        --------
+        to_networkx, to_igraph
+        """
         return export.to_scipy(self)
 
     def write(self, path: PathLike, labels: PathLike | None = None) -> None:
@@ -195,6 +210,10 @@ class CitationGraph:
         labels : path, optional
             Where a table format puts its list of nodes and communities. By default ``g.tsv`` gets
             ``g.labels.tsv`` beside it, and ``network.dat`` gets ``community.dat``.
+
+        See Also
+        --------
+        read_graph
         """
         from ..files.writing import write_graph
 

@@ -71,6 +71,10 @@ class PricePareto(Parameters):
         ParameterError
             If the graph is undirected, or has no labelled edge.
 
+        See Also
+        --------
+        Fit, TopicSpace.fit, read_graph
+
         Examples
         --------
         >>> g = ncg.PricePareto(2, 5, [0.3, 0.6], mu=0.2).sample(30_000, seed=1)

@@ -52,6 +52,10 @@ class VigorDormancy(Parameters):
         ParameterError
             If the graph is undirected, or has too few edges or nodes.
 
+        See Also
+        --------
+        Fit, PricePareto.fit
+
         Examples
         --------
         >>> model = ncg.VigorDormancy.fit(ncg.VigorDormancy(5, 20, 12).sample(30_000, seed=1)).model

@@ -10,7 +10,7 @@ from ...basics.parameters import Array, one_of, refuse
 from ...errors import ParameterError
 from ...fitting.ages import reference_ages, time_unit
 from ...fitting.result import Fit
-from ..axes import MOST_CURVES, axes_or_new, finish, literal
+from .axes import MOST_CURVES, axes_or_new, finish, literal
 
 MOST_AGES = 80
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...basics.parameters import refuse
-from ..axes import axes_or_new, literal
 from ..catalogue import GROUP_OF, PUBLISHED_GROUPS
 from ..report import BASELINE, Report
+from .axes import axes_or_new, literal
 
 WIDEST = 100  # a ratio beyond this, or its reciprocal, is drawn as an arrow at the edge
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...basics.parameters import whole
 from ...errors import ParameterError
 from ...graph.intake import as_citation_graph
-from ..axes import axes_or_new
+from .axes import axes_or_new
 from .drawing import draw_graph
 
 

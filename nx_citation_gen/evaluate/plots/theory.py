@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.model import Model
-from ..axes import MOST_CURVES, axes_or_new, finish
+from .axes import MOST_CURVES, axes_or_new, finish
 
 
 def plot_expected_sequence(

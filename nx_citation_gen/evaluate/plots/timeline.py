@@ -10,7 +10,7 @@ from ...fitting.dating import with_times
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
 from ...graph.intake import as_citation_graph
-from ..axes import axes_or_new, literal
+from .axes import axes_or_new, literal
 from .drawing import draw_graph
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..errors import needs_extra
+from ...errors import needs_extra
 
 MOST_CURVES = 10  # as many as there are colours
 

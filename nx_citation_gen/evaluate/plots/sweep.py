@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..basics.parameters import one_of, refuse
-from ..errors import ParameterError
+from ...basics.parameters import one_of, refuse
+from ...errors import ParameterError
 from .axes import axes_or_new, finish, literal
 
 TITLES = {"ami": "AMI", "nmi": "NMI", "ari": "ARI", "mixing": "realised mixing", "mean_degree": "mean degree"}
