@@ -9,7 +9,7 @@ from timing import best_of, faster
 import nx_citation_gen as ncg
 
 
-def reading(folder, N=200_000):
+def reading(folder, N=1_000_000):
     model = ncg.PricePareto(20, 10, 0.5)
     g = model.sample(N, 1)
     order = np.random.default_rng(1).permutation(g.number_of_edges())
@@ -23,6 +23,6 @@ def reading(folder, N=200_000):
         (peer,) = best_of(partial(nx.read_edgelist, path, delimiter=delimiter, create_using=nx.DiGraph), repeats=1)
         (ours,) = best_of(partial(ncg.read_graph, path), repeats=3)
         faster(f"read_graph, {len(order):,} lines, {title} / nx.read_edgelist", ours, peer, 10)
-    model.sample(N // 10, 1).write(path := folder / "g.graphml")
+    model.sample(N // 50, 1).write(path := folder / "g.graphml")
     times = best_of(partial(ncg.read_graph, path), partial(nx.read_graphml, path), repeats=2)
-    faster(f"read_graph, GraphML with {N // 10:,} nodes / nx.read_graphml", *times, 3)
+    faster(f"read_graph, GraphML with {N // 50:,} nodes / nx.read_graphml", *times, 3)

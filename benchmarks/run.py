@@ -19,6 +19,7 @@ import networkx as nx
 import numpy as np
 from drop_ins import drop_in_options, drop_ins
 from fits import fits
+from functions import commands, functions
 from peers import networkit_lfr
 from reading import reading
 from realism import realism
@@ -168,7 +169,7 @@ def theory(folder):
             costs(f"{name}: sequence by {order} / sample", *times, 1)
     for count in (100, 1000, 10_000, 100_000):
         (taken,) = best_of(partial(sequence, PricePareto(count, 10, np.linspace(0.1, 0.8, count))), repeats=1)
-        report(f"Sequence, N = 1,000,000, {count:,} unlike communities", "", taken, "s")
+        report(f"Sequence, N = 1,000,000, {count:,} unlike communities", "", taken, "s", at_most={1000: 1}.get(count))
     report(
         "Sequence, N = 1,000,000, q = 0.999",
         "",
@@ -233,48 +234,12 @@ def extremes(folder):
         (taken,) = best_of(partial(model.sample, N, 1), repeats=3)
         report(f"sample, {name}", seconds(taken), 1e9 * taken / model.sample(N, 1).number_of_edges(), "ns/edge")
     for N in (30, 100):
-        peer, *times = best_of(*(in_a_loop(call.format(N), 10_000) for call in [BARABASI, *CALLS.values()]), repeats=1)
+        conversion = partial(deque, map(ncg.CitationGraph.to_networkx, [MODELS["Price-Pareto"].sample(N)] * 10_000), 1)
+        loops = [in_a_loop(call.format(N), 10_000) for call in [BARABASI, *CALLS.values()]]
+        floor, peer, *times = best_of(conversion, *loops, repeats=1)
+        faster(f"the conversion alone: 10,000 DiGraphs, N = {N} / NetworkX's", floor, peer, None)
         for name, taken in zip(MODELS, times, strict=True):
             faster(f"{name}: 10,000 DiGraphs, N = {N} / NetworkX's", taken, peer, 2)
-
-
-def functions(folder):
-    """Every other public function, at two sizes: ten times the edges should take about ten times as long."""
-
-    def calls(N):
-        model = PricePareto(ncg.power_law_sizes(N, 1.5, N // 100, N // 5, 1), 7.5, 0.6, 0.25, 1, 30)
-        g = model.sample(N, 1)
-        G, fit = g.to_networkx(), PricePareto.fit(g)
-
-        def fresh(ask, **options):
-            remembered_prediction.cache_clear()
-            return ask(N, **options)
-
-        yield "to_networkx, MultiDiGraph", partial(g.to_networkx, nx.MultiDiGraph)
-        yield "to_scipy", g.to_scipy
-        for function in (ncg.partition, ncg.mixing, ncg.as_lfr, ncg.as_sbm, ncg.expected_degree_sequence):
-            yield f"{function.__name__}(DiGraph)", partial(function, G)
-        yield "graph, continuing a DiGraph", partial(PricePareto(len(model.p), 10, 0.5).graph, 2 * N, initial_graph=G)
-        for method in (model.gini, model.degree_distribution, model.expected_mixing):
-            yield method.__name__, partial(fresh, method)
-        yield "expected_degree_sequence, paper", partial(fresh, model.expected_degree_sequence, method="paper")
-        yield "fit(DiGraph)", partial(PricePareto.fit, G)
-        yield "fit, Leiden's communities", partial(PricePareto.fit, g, "leiden")
-        yield "fit, msle", partial(PricePareto.fit, g, method="msle")
-        yield "fit, printed", lambda: str(PricePareto.fit(g))
-        yield "fit.intervals", fit.intervals
-        for method in ("likelihood", "scan"):
-            yield f"VigorDormancy.fit, {method}", partial(VigorDormancy.fit, g, method)
-        yield "compare", partial(ncg.compare, g, fit.replica(1))
-        for function in (ncg.matched_sbm, ncg.degree_corrected_sbm):
-            yield function.__name__, partial(function, g)
-        for ending in ("tsv", "csv.gz", "parquet", "graphml", "npz"):
-            yield f"write .{ending}", partial(g.write, folder / f"{N}.{ending}")
-            yield f"read_graph .{ending}", partial(ncg.read_graph, folder / f"{N}.{ending}")
-
-    small = [best_of(call, repeats=2)[0] for _, call in calls(10_000)]
-    for (name, call), base in zip(calls(100_000), small, strict=True):
-        costs(f"{name}: N = 100,000 / 10,000", *best_of(call, repeats=1), base)
 
 
 def billion(folder):
@@ -292,7 +257,7 @@ def billion(folder):
 
 if __name__ == "__main__":
     usual = [peers, startup, options, drop_in_options, benchmark_graphs, drop_ins, topic_space, theory, fits]
-    usual += [topic_space_fits, realism, files, reading, sweeps, scaling, extremes, functions]
+    usual += [topic_space_fits, realism, files, reading, sweeps, scaling, extremes, functions, commands]
     groups = {group.__name__: group for group in [*usual, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {sorted(unknown)}; choose from {list(groups)}")
