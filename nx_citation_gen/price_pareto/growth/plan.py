@@ -74,10 +74,8 @@ def plan_batch(
         others = node - members
         if rules.exact_mixing:
             share = share_of(rules.budgets, own, wanted[node], members, rules.simple, u)
-            staying, across = (
-                fitting(share.staying, members, rules.simple),
-                fitting(share.leaving, others, rules.simple),
-            )
+            staying = fitting(share.staying, members, rules.simple)
+            across = fitting(share.leaving, others, rules.simple)
             if staying + across > rules.longest:
                 return -1
             if routes is not None:
@@ -85,10 +83,8 @@ def plan_batch(
                 across = take_routes(
                     routes, own, share, across, plan.arrived, rules.simple, plan.cited_community, planned, order
                 )
-            length, accidental = (
-                staying + across,
-                spend(rules.budgets, rules.accidental, own, staying, across, node_key),
-            )
+            length = staying + across
+            accidental = spend(rules.budgets, rules.accidental, own, staying, across, node_key)
             if rules.simple and across == others:  # all outsiders get cited, so skip the costlier weighted draws
                 accidental = max(accidental, others)
         else:
