@@ -98,8 +98,8 @@ def _as_generated(G: Any) -> CitationGraph:
     g = with_model(g, attributes)
     if g.model is None and "model" in attributes:
         raise ParameterError(
-            "the graph is in the form of LFR or the SBM, or is no longer as its model generated it: its nodes, their "
-            "order of arrival, their communities or its edges differ; ask the model in G.graph['model'] for its own "
+            "the graph is in the form of LFR or the SBM, or else its nodes, their order of arrival, their communities "
+            "or its edges have changed since its model generated it; ask the model in G.graph['model'] for its own "
             "graphs' degrees, or fit a model to this one"
         )
     return g
