@@ -163,7 +163,7 @@ def _spend(choose, budget, own, rate, later_room, room, cap, mu, rho):
     if staying + most > cap:
         most = int(Fraction(cap * most, staying + most) + Fraction(1, 2))
         staying = cap - most
-    leaving = [place for place in reversed(shares) for _ in range(min(shares[place], room[place]))]
+    leaving = [place for place in shares for _ in range(min(shares[place], room[place]))]
     leaving = leaving[:most]
     for place in leaving + [own] * staying:
         budget.remove(place)
