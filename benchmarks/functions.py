@@ -11,7 +11,7 @@ from timing import best_of, costs, process
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, TopicSpace, VigorDormancy
-from nx_citation_gen.core.model import remembered_prediction
+from nx_citation_gen.model.base import remembered_prediction
 
 SMALL, LARGE = 10_000, 100_000
 

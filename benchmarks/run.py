@@ -28,7 +28,7 @@ from topic_space import topic_space, topic_space_fits
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.core.model import remembered_prediction
+from nx_citation_gen.model.base import remembered_prediction
 
 THIRDS = [0.2, 0.3, 0.5]
 MODELS = {"Price-Pareto": PricePareto(THIRDS, 10, [0.3, 0.6, 0.8]), "vigor-dormancy": VigorDormancy(10, 20, 12)}

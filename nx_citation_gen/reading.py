@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from .basics.atomic import PathLike
 from .basics.parameters import Array, refuse
-from .core.generated import with_model
 from .errors import ParameterError
 from .files.archive import read_archive
 from .files.chosen_columns import labels_and_node_data, with_label_attribute
@@ -24,6 +23,7 @@ from .files.source import naming
 from .graph.citation_graph import UNLABELLED, CitationGraph
 from .graph.intake import from_edges
 from .graph.labels import numbered_labels
+from .model.generated import with_model
 
 
 def read_graph(

@@ -8,7 +8,7 @@ import numpy as np
 from reference import outcome_of
 from scipy import stats
 
-from nx_citation_gen.basics.jit import Kernel
+from nx_citation_gen.native.kernel import Kernel
 
 FALSE_ALARM = 1e-4
 

@@ -14,7 +14,7 @@ from toy import Toy
 
 import nx_citation_gen as ncg
 from nx_citation_gen.basics import memory, progress, threads
-from nx_citation_gen.core.model import remembered_prediction
+from nx_citation_gen.model.base import remembered_prediction
 from nx_citation_gen.price_pareto.growth import layout
 
 
@@ -67,7 +67,7 @@ def test_the_arrays_of_a_model_that_does_not_vouch_for_them_are_checked(monkeypa
 
 def test_the_import_paths_in_the_manual_work(python):
     code = """
-from nx_citation_gen.core.model import Model
+from nx_citation_gen.model.base import Model
 from nx_citation_gen.price_pareto.paper import degree
 from nx_citation_gen.vigor_dormancy.paper import exponent
 print(Model.from_json('{"format": 1, "model": "PricePareto", "parameters": {"p": 1, "m": 2, "rho": 0}}').m)
@@ -112,7 +112,7 @@ def test_numba_may_be_switched_off(python):
 
 def test_numbas_cache_is_fresh_after_a_helper_in_another_folder_changes(python, tmp_path):
     (tmp_path / "shared").mkdir()
-    header = "from nx_citation_gen.basics import jit, primitives\n"
+    header = "from nx_citation_gen.native import kernel as jit, primitives\n"
     kernel = "from shared.step import step\n@jit.Kernel\ndef run(value):\n    return step(value)\n"
     (tmp_path / "kernel.py").write_text(header + kernel)
     for gain in (1, 20):

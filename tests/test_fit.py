@@ -14,7 +14,7 @@ from scipy import stats
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.fitting.intervals import counted_intervals
+from nx_citation_gen.model.fitting.intervals import counted_intervals
 from nx_citation_gen.price_pareto import paper
 from nx_citation_gen.price_pareto.fitting import estimators
 from nx_citation_gen.price_pareto.theory import waring

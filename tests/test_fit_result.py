@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.fitting.result import Fit, Statistic
+from nx_citation_gen.model.fitting.result import Fit, Statistic
 from nx_citation_gen.sampling.sizes import sizes_in_proportion
 
 

@@ -16,8 +16,8 @@ from nx_citation_gen import PricePareto
 from nx_citation_gen.cli.fit import fit as fit_command
 from nx_citation_gen.cli.forecast import forecast as forecast_command
 from nx_citation_gen.cli.generate import generate
-from nx_citation_gen.fitting.ages import ages_in_arrivals, reference_ages
 from nx_citation_gen.graph.chronology import as_numbers, oldest_first
+from nx_citation_gen.model.fitting.ages import ages_in_arrivals, reference_ages
 
 
 def slow(*values):

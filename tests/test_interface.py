@@ -14,7 +14,8 @@ from checks import assert_follows
 from reference import outcome_of
 
 import nx_citation_gen as ncg
-from nx_citation_gen.basics import jit, memory
+from nx_citation_gen.basics import memory
+from nx_citation_gen.native import kernel as jit
 
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [

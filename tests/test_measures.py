@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 import nx_citation_gen as ncg
-from nx_citation_gen.basics.jit import Kernel
 from nx_citation_gen.graph.intake import as_citation_graph, from_edges
 from nx_citation_gen.measures import communities, flow, local, order, paths, triads
 from nx_citation_gen.measures.adjacency import references
 from nx_citation_gen.measures.snowball import snowball
 from nx_citation_gen.measures.undirected import undirected
+from nx_citation_gen.native.kernel import Kernel
 
 
 @pytest.fixture(params=["interpreted", "compiled"])

@@ -15,13 +15,13 @@ from scipy import stats
 from sklearn.metrics import adjusted_mutual_info_score
 
 import nx_citation_gen as ncg
-from nx_citation_gen.evaluate import specimen
-from nx_citation_gen.evaluate.catalogue import GROUPS, PUBLISHED_GROUPS, chosen
-from nx_citation_gen.evaluate.near_acyclic import dc_sbm_of, matched_stubs
-from nx_citation_gen.evaluate.report import Report
-from nx_citation_gen.evaluate.subject import subject_of
+from nx_citation_gen.baselines.dc_sbm import dc_sbm_of, matched_stubs
 from nx_citation_gen.graph.intake import as_citation_graph
 from nx_citation_gen.measures.order import back_edges
+from nx_citation_gen.reports import run as specimen
+from nx_citation_gen.reports.catalogue import GROUPS, PUBLISHED_GROUPS, chosen
+from nx_citation_gen.reports.prepared import prepare
+from nx_citation_gen.reports.report import Report
 
 MODEL = ncg.PricePareto(3, 3, 0.6, mu=0.2, out_variance=6)
 QUICK = {"runs": 1, "skip": ["detected", "ami"]}
@@ -265,7 +265,7 @@ def test_matching_stubs_is_uniform_within_each_community():
 
 def test_the_baseline_keeps_degrees_and_blocks_and_is_near_acyclic():
     g = ncg.PricePareto(3, 3, 0.1, mu=0.2).sample(3000, 1)
-    h = dc_sbm_of(subject_of(g, "community", 0))(1)
+    h = dc_sbm_of(prepare(g, "community", 0).g, True)(1)
     assert h.simple
     assert nx.is_directed_acyclic_graph(h.to_networkx())
     lost = g.in_degree() + g.out_degree() - h.in_degree() - h.out_degree()  # only to loops and repeats
@@ -277,10 +277,10 @@ def test_the_baseline_keeps_degrees_and_blocks_and_is_near_acyclic():
 
 
 def test_the_baseline_reverses_the_real_share_of_back_edges(monkeypatch):
-    real = subject_of(with_cycles(1, N=2000), "community", 0)
-    turned, share = dc_sbm_of(real)(1).to_networkx(), back_edges(real.g).mean()
-    monkeypatch.setattr("nx_citation_gen.evaluate.near_acyclic.back_edges", lambda g: np.zeros(1))
-    acyclic = dc_sbm_of(real)(1).to_networkx()
+    real = prepare(with_cycles(1, N=2000), "community", 0)
+    turned, share = dc_sbm_of(real.g, True)(1).to_networkx(), back_edges(real.g).mean()
+    monkeypatch.setattr("nx_citation_gen.baselines.dc_sbm.back_edges", lambda g: np.zeros(1))
+    acyclic = dc_sbm_of(real.g, True)(1).to_networkx()
     assert nx.is_directed_acyclic_graph(acyclic)
     assert nx.utils.edges_equal(nx.Graph(turned).edges, nx.Graph(acyclic).edges)
     assert len(turned.edges - acyclic.edges) == round(share * len(acyclic.edges)) > 0

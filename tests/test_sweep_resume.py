@@ -12,9 +12,9 @@ import pytest
 from test_sweep import MODEL, assert_same_scores
 
 import nx_citation_gen as ncg
-from nx_citation_gen.evaluate.sweeping import libraries
-from nx_citation_gen.evaluate.sweeping.fingerprint import fingerprint, given_parameters
 from nx_citation_gen.measures.detectors import DETECTORS
+from nx_citation_gen.sweeps import libraries
+from nx_citation_gen.sweeps.fingerprint import fingerprint, given_parameters
 
 STORED = Path(__file__).with_name("sweep_0.1.0.csv")
 louvain = nx.community.louvain_communities
@@ -131,7 +131,7 @@ EDITS = [(f"{start}{old}", f"{start}{old}1") for start, old in [("GRAPH = ", 1),
 EDITS += [(old, old + "1") for old in ["+ 2", "+ 3", "return 4", "return 6", "- 7", "outer(8", "Callable(9", "=10"]]
 EDITS += [("=11", "=12"), ("0.25", "0.5"), ('"c"', '"d"'), ("np.add", "np.subtract"), ("n and", "n or")]
 PRINT = """
-from nx_citation_gen.evaluate.sweeping.fingerprint import fingerprint
+from nx_citation_gen.sweeps.fingerprint import fingerprint
 print(fingerprint(detect))
 """
 

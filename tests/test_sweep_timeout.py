@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 import nx_citation_gen as ncg
-from nx_citation_gen.evaluate.sweeping.clock import in_thread, result_within
 from nx_citation_gen.measures.igraph_random import seeded_igraph
+from nx_citation_gen.sweeps.clock import in_thread, result_within
 
 MODEL = ncg.PricePareto(2, 3, 0.5)
 

@@ -9,7 +9,7 @@ from agreement import misses
 
 import nx_citation_gen as ncg
 from nx_citation_gen import PricePareto, VigorDormancy
-from nx_citation_gen.core.model import remembered_prediction
+from nx_citation_gen.model.base import remembered_prediction
 from nx_citation_gen.price_pareto.theory.first_nodes import HEAD_ERROR, mean_by_arrival
 
 THIRDS = [0.2, 0.3, 0.5]

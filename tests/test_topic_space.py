@@ -15,9 +15,10 @@ from reference_topic_space import topic_space
 
 import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
-from nx_citation_gen.basics import jit, memory
+from nx_citation_gen.basics import memory
 from nx_citation_gen.measures.detectors import DETECTORS
 from nx_citation_gen.measures.scores import ami
+from nx_citation_gen.native import kernel as jit
 
 CYCLE = [[0, 3, 1], [0, 0, 1], [1, 1, 0]]
 

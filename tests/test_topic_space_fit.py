@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
 from nx_citation_gen.basics import threads
-from nx_citation_gen.fitting.search import search
 from nx_citation_gen.graph.intake import as_citation_graph
 from nx_citation_gen.measures.degrees import ks_distance
 from nx_citation_gen.measures.leiden import leiden
 from nx_citation_gen.measures.undirected import undirected
+from nx_citation_gen.model.fitting.search import search
 
 HELD_OUT = ["louvain", "infomap", "label-propagation", "greedy"]
 

@@ -1,1 +1,1 @@
-"""What everything stands on: checks, random streams, running kernels, memory and safe writing."""
+"""Checks, threads, memory and safe writing."""

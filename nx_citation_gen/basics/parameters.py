@@ -33,7 +33,7 @@ def refuse(name: str, rule: str, value: Any) -> NoReturn:
     raise ParameterError(f"{name} must be {rule}; got {reprlib.repr(shown)}") from None
 
 
-def whole(name: str, value: Any, low: int = 0, high: int = MAX_NODES) -> int:
+def whole_number(name: str, value: Any, low: int = 0, high: int = MAX_NODES) -> int:
     """An integer in a range. Whole floats such as 1e6 count."""
     if not (_is_number(value) and low <= value <= high and value == math.floor(value)):
         refuse(name, f"a whole number from {low} to {high}", value)

@@ -6,10 +6,10 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.parameters import whole
-from ..basics.stream import key_from
+from ..basics.parameters import whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..native.stream import key_from
 from .fit import COMMUNITIES, community_option
 from .options import MODELS
 from .outputs import PICTURES, check_output, new_figure, save_figure
@@ -35,16 +35,16 @@ def compare(
       nx-citation-gen compare edges.csv --community leiden --runs 10
       nx-citation-gen compare hep-th.txt.gz --skip detected
     """
-    from ..evaluate.catalogue import chosen
-    from ..evaluate.realism import MOST_RUNS
-    from ..fitting.observed import observe
+    from ..model.fitting.observed import observe
+    from ..reports.catalogue import chosen
+    from ..reports.realism import MOST_RUNS
 
     # Whatever can be refused is refused before the fits.
-    whole("--runs", runs, 1, MOST_RUNS)
+    whole_number("--runs", runs, 1, MOST_RUNS)
     chosen((), skip)
     check_output("--plot", plot, PICTURES, [edges, reading["labels"]])
     if plot:
-        from ..evaluate.plots.realism import figure_inches
+        from ..plots.realism import figure_inches
 
         figure = new_figure()
     g = ncg.read_graph(edges, **reading)

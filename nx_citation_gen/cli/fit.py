@@ -68,7 +68,7 @@ def fit(
         result.graph.write(save_graph)
     click.echo(result)
     if plot:
-        from ..evaluate.plots.fits import draw_overview
+        from ..plots.fits import draw_overview
 
         draw_overview(result, figure)
         save_figure(figure, plot)
@@ -92,7 +92,7 @@ def fitted(edges: str, reading: dict[str, Any], model: str, seed: int, **given: 
         options["community"] = COMMUNITIES[options["community"]]
     elif g.labels == () and "community" in accepted:
         advice = "give --labels or --label-column, or --community leiden"
-        g = g.vouched(notes=(*g.notes, f"The file has no labels, so it is one community; for more, {advice}."))
+        g = g.unchecked_copy(notes=(*g.notes, f"The file has no labels, so it is one community; for more, {advice}."))
         options["community"] = None
     return estimator(g, seed=seed, **options)
 

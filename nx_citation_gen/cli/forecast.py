@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import click
 
 from ..basics.atomic import replacing
-from ..basics.parameters import whole
+from ..basics.parameters import whole_number
 from ..basics.text import spreadsheet_safe
 from .fit import community_option, fitted
 from .options import parse_numbers
@@ -37,7 +37,7 @@ def forecast(edges: str, new_nodes: int, community: str | None, seed: int, outpu
     """
     from ..reading import labels_found_for
 
-    new_nodes = whole("--new-nodes", new_nodes)
+    new_nodes = whole_number("--new-nodes", new_nodes)
     check_output("--output", output, tuple(SEPARATORS), [edges, reading["labels"] or labels_found_for(edges)])
     fit = fitted(edges, reading, "price-pareto", seed, community=community)
     gains, g = fit.forecast(new_nodes), fit.graph

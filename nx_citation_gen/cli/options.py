@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from ..basics.parameters import refuse
-from ..core.model import Model, load_model
-from ..core.registry import models_by_command, register_model
 from ..errors import ParameterError
+from ..model.base import Model, load_model
+from ..model.registry import models_by_command, register_model
 
 MODELS = models_by_command()
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, NoReturn
 import networkx as nx
 import numpy as np
 
-from ..basics.parameters import Array, whole
-from ..basics.stream import branch, key_from
+from ..basics.parameters import Array, whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..native.stream import branch, key_from
 from ..sampling.sizes import power_law_sizes, sizes_exist
 from .lfr_model import Shape, community_degrees, first_guess, solve
 from .lfr_request import Request
@@ -28,10 +28,10 @@ class Miss(NamedTuple):
 
 
 def lfr_graph(request: Request, max_iters: Any, seed: Any) -> nx.Graph:
-    g, miss = _search(request, min(whole("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
+    g, miss = _search(request, min(whole_number("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
     members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
     about = {"labels": tuple(set(nodes.tolist()) for nodes in members), "node_data": {"time": np.arange(len(g))}}
-    G = g.vouched(**about).to_networkx(nx.Graph)
+    G = g.unchecked_copy(**about).to_networkx(nx.Graph)
     raise_degrees(G, degrees := _degrees(g), request)
     if miss.ratio > 1 or degrees.min() < (request.min_degree or 0):
         fill_up(G, degrees, request)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.stream import branch
+from ..native.draws import uniforms
+from ..native.stream import branch
 from ..price_pareto.model import PricePareto
-from ..sampling.draws import uniforms
 from ..sampling.rounding import round_to_nearest
 from .counted_model import model_with_counts
 from .degree_law import DegreeLaw

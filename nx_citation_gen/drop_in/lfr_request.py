@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..basics import memory
-from ..basics.parameters import SHARE, Array, number, up_to, whole
+from ..basics.parameters import SHARE, Array, number, up_to, whole_number
 from ..errors import ParameterError
 from ..graph.export import networkx_form
 from ..sampling.sizes import sizes_exist
@@ -28,20 +28,20 @@ class Request:
         min_community: Any,
         max_community: Any,
     ) -> None:
-        self.n, self.mu, self.tau2 = whole("n", n, 2), number("mu", mu, SHARE), number("tau2", tau2, up_to(20))
+        self.n, self.mu, self.tau2 = whole_number("n", n, 2), number("mu", mu, SHARE), number("tau2", tau2, up_to(20))
         self.tau1 = number("tau1", tau1, ("between 1 and 20", lambda x: 1 <= x <= 20))
         if (average_degree is None) == (min_degree is None):
             raise ParameterError("give exactly one of min_degree and average_degree")
-        highest = min(self.n - 1, self.n if max_degree is None else whole("max_degree", max_degree, 1, self.n))
+        highest = min(self.n - 1, self.n if max_degree is None else whole_number("max_degree", max_degree, 1, self.n))
         why = "max_degree" if highest == max_degree else "n - 1"
         if max_community is not None and self.mu < 1:
-            inside = int((whole("max_community", max_community, 2, self.n) - 1) / (1 - self.mu) + 1e-9)
+            inside = int((whole_number("max_community", max_community, 2, self.n) - 1) / (1 - self.mu) + 1e-9)
             if inside < highest:
                 highest, why = inside, f"the highest degree whose inner edges fit in max_community = {max_community}"
         self.highest, self.max_degree = highest, highest if highest < self.n - 1 else None
         possible = f"from 1 to {highest}, which is {why}", lambda x: 1 <= x <= highest
         self.min_degree = (
-            None if min_degree is None else whole("min_degree", number("min_degree", min_degree, possible))
+            None if min_degree is None else whole_number("min_degree", number("min_degree", min_degree, possible))
         )
         if average_degree is not None:
             average_degree = number("average_degree", average_degree, possible)
@@ -61,11 +61,13 @@ class Request:
 
     def _size_bounds(self, min_community: Any, max_community: Any) -> tuple[int, int]:
         n, lowest = self.n, self.law.floor
-        high = n if max_community is None else whole("max_community", max_community, 1, n)
+        high = n if max_community is None else whole_number("max_community", max_community, 1, n)
         if self.mu:  # the others could not take all the edges that leave a larger community
             high = min(high, (n + 1) // 2)
         low = (
-            min(lowest, high) if min_community is None else whole("min_community", min_community, 0, max_community or n)
+            min(lowest, high)
+            if min_community is None
+            else whole_number("min_community", min_community, 0, max_community or n)
         )
         low, needed = max(low, self.size_for(lowest)), max(low, self.size_for(self.law.mean))
         if needed > high:

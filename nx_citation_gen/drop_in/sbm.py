@@ -8,14 +8,14 @@ import numpy as np
 from ..basics import memory
 from ..basics.arrays import starts_of
 from ..basics.parameters import MAX_NODES, Array, Rule, numbers_of, refuse
-from ..basics.stream import branch, key_from
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES
 from ..graph.export import networkx_form
 from ..graph.renumbering import renumbered
+from ..model.process import realise
+from ..native.draws import uniforms
+from ..native.stream import branch, key_from
 from ..price_pareto.model import PricePareto
-from ..sampling.draws import uniforms
-from ..sampling.process import realise
 from .counted_model import model_with_counts
 
 SIZE: Rule = ("a whole number, 0 or more", lambda x: (x >= 0) & (x <= MAX_NODES) & (np.floor(x) == x))
@@ -36,9 +36,9 @@ def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, self
     else:
         block, model = NO_NODES.community, PricePareto(max(len(sizes), 1), 0, rho)
 
-    g = realise(model, N, branch(key, 3), NO_NODES, False, block).vouched(model=model)
+    g = realise(model, N, branch(key, 3), NO_NODES, False, block).unchecked_copy(model=model)
     time = block.argsort(kind="stable")
-    h = renumbered(g, time).vouched(ids=ids, node_data={"block": block[time], "time": time})
+    h = renumbered(g, time).unchecked_copy(ids=ids, node_data={"block": block[time], "time": time})
     G = h.to_networkx(nx.DiGraph if directed else nx.Graph)
     nodes = list(G)
     blocks = [set(nodes[end - size : end]) for size, end in zip(sizes.tolist(), sizes.cumsum().tolist(), strict=True)]

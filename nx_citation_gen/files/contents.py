@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .arrow import first_row, whole
+from .arrow import contiguous, first_row
 from .ids import integers_if_all, numbered
 
 COMMUNITY = "community"
@@ -70,7 +70,7 @@ def both_ways(contents: Contents, undirected: Any = True) -> Contents:
 
 def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
     """The graph with these nodes' columns. With `add` they are all in it, and come first in their own order."""
-    listed, own = map(whole, integers_if_all([nodes.ids, contents.ids]))
+    listed, own = map(contiguous, integers_if_all([nodes.ids, contents.ids]))
     listed, columns = _each_once(listed, nodes)
     rows = pc.index_in(own, listed).fill_null(-1).to_numpy()
     if len(own) and not len(listed):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .arrow import all_match, first_row, whole
+from .arrow import all_match, contiguous, first_row
 
 
 def integers_if_all(columns: Sequence[Any]) -> list[Any]:
@@ -35,7 +35,7 @@ def numbered(sources: Any, targets: Any) -> tuple[Any, Array, Array]:
                 ends = [(present.cumsum(dtype=np.int32) - 1)[end] for end in ends]
             return pa.array(np.flatnonzero(present), pa.int64()), ends[0], ends[1]
     with ThreadPoolExecutor(2) as pool:
-        citing, cited = pool.map(lambda column: whole(column).dictionary_encode(), [sources, targets])
+        citing, cited = pool.map(lambda column: contiguous(column).dictionary_encode(), [sources, targets])
     merged = pa.concat_arrays([citing.dictionary, cited.dictionary]).dictionary_encode()
     ids, places = merged.dictionary, merged.indices.to_numpy()
     if pa.types.is_integer(ids.type):

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .arrow import whole
+from .arrow import contiguous
 from .cell_kinds import is_number
 from .column_names import CAPTION, LABEL, TIME, first_of, names_both_ends, node_column, plain
 from .contents import CHOSEN_TIME, COMMUNITY, Choices, Nodes
@@ -67,7 +67,7 @@ def _read(
     table.require(ids)
     columns = {name: typed(column, table.is_text) for name, column in zip(names, others, strict=False)}
     if label is not None:
-        columns[COMMUNITY] = _labels(whole(others[-1]), table.is_text)
+        columns[COMMUNITY] = _labels(contiguous(others[-1]), table.is_text)
     return Nodes(ids, columns, where=table.where)
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import ParameterError
-from .arrow import first_row, whole
+from .arrow import contiguous, first_row
 from .cell_kinds import shape
 from .ids import integers_if_all
 from .tables import Table
@@ -42,7 +42,7 @@ def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool
 
 def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
     """The citing and the cited id of each reference."""
-    papers, lists = whole(papers), whole(cells)
+    papers, lists = contiguous(papers), contiguous(cells)
     if pa.types.is_string(lists.type):
         if (row := first_row(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"))) is not None:
             raise ParameterError(f"{table.where(row)} has a list that was cut short")

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..basics.parameters import Array
 from ..basics.times import as_times
 from ..errors import ParameterError
-from .arrow import all_match, whole
+from .arrow import all_match, contiguous
 from .ids import integers_if_all
 
 DECIMAL = r"^-?((0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?|inf)$"
@@ -20,7 +20,7 @@ ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?")
 
 def typed(column: Any, text: bool = True) -> Array:
     """With `text`, text that is all numbers, dates or truth values becomes those."""
-    column = whole(column)
+    column = contiguous(column)
     if text and pa.types.is_string(column.type) and column.null_count < len(column):
         (column,) = integers_if_all([column])
         if not pa.types.is_string(column.type):

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import nx_citation_gen as ncg
-
 from .remembered import remembered
 
 if TYPE_CHECKING:
@@ -97,7 +95,9 @@ def community_price_pareto_graph(
     >>> round(ncg.mixing(G), 2)
     0.3
     """
-    model = remembered(ncg.PricePareto, p, m, rho, mu, q, out_variance, flows, max_degree, densification)
+    from ..price_pareto.model import PricePareto
+
+    model = remembered(PricePareto, p, m, rho, mu, q, out_variance, flows, max_degree, densification)
     return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
@@ -153,7 +153,9 @@ def price_pareto_graph(
     >>> G.number_of_edges()  # the first three nodes find 0, 1 and 2 targets
     294
     """
-    model = remembered(ncg.PricePareto, 1, m, rho, None, q, out_variance)
+    from ..price_pareto.model import PricePareto
+
+    model = remembered(PricePareto, 1, m, rho, None, q, out_variance)
     return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
@@ -223,7 +225,9 @@ def vigor_dormancy_graph(
     >>> nx.vigor_dormancy_graph(1000, 5, 20, 7, seed=1).number_of_edges()
     4900
     """
-    return remembered(ncg.VigorDormancy, m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
+    from ..vigor_dormancy.model import VigorDormancy
+
+    return remembered(VigorDormancy, m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
 
 
 def community_price_pareto_expected_degree_sequence(
@@ -277,7 +281,9 @@ def community_price_pareto_expected_degree_sequence(
     >>> len(degrees), round(degrees.mean())
     (600, 4)
     """
-    return ncg.PricePareto(p, m, rho, mu, q, out_variance, flows, max_degree, densification).expected_degree_sequence(
+    from ..price_pareto.model import PricePareto
+
+    return PricePareto(p, m, rho, mu, q, out_variance, flows, max_degree, densification).expected_degree_sequence(
         N, community, order, method, initial_graph=initial_graph, create_using=create_using
     )
 
@@ -325,7 +331,9 @@ def price_pareto_expected_degree_sequence(
     >>> nx.expected_degree_graph(degrees, seed=1).number_of_nodes()
     1000
     """
-    return ncg.PricePareto(1, m, rho, None, q, out_variance).expected_degree_sequence(
+    from ..price_pareto.model import PricePareto
+
+    return PricePareto(1, m, rho, None, q, out_variance).expected_degree_sequence(
         N, None, order, method, initial_graph=initial_graph, create_using=create_using
     )
 
@@ -375,4 +383,6 @@ def vigor_dormancy_expected_degree_sequence(
     >>> round(float(degrees.mean()), 1)
     4.9
     """
-    return ncg.VigorDormancy(m, m0, alpha, p, mu).expected_degree_sequence(N, community, order, method)
+    from ..vigor_dormancy.model import VigorDormancy
+
+    return VigorDormancy(m, m0, alpha, p, mu).expected_degree_sequence(N, community, order, method)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import nx_citation_gen as ncg
-
 from .remembered import remembered
 
 if TYPE_CHECKING:
@@ -106,9 +104,11 @@ def topic_space_graph(
     >>> G.number_of_edges(), ncg.mixing(G), nx.is_directed_acyclic_graph(G)
     (20000, 0.3, True)
     """
+    from ..topic_space.model import TopicSpace
+
     shape = width, tail, copying, ageing, fitness, stray
     weights = length_by_time, length_by_place, length_by_appeal
-    model = remembered(ncg.TopicSpace, p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
+    model = remembered(TopicSpace, p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
     return model.graph(N, seed, create_using=create_using, latent=latent)
 
 
@@ -156,5 +156,7 @@ def topic_space_expected_degree_sequence(
     >>> round(float(nx.topic_space_expected_degree_sequence(300, 3, 4, 0.2).sum()))
     1200
     """
-    model = ncg.TopicSpace(p, m, mu, **parameters)
+    from ..topic_space.model import TopicSpace
+
+    model = TopicSpace(p, m, mu, **parameters)
     return model.expected_degree_sequence(N, community, order, method, create_using=create_using)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.columns import column_of
-from ..basics.parameters import MAX_NODES, Array, refuse, whole
+from ..basics.parameters import MAX_NODES, Array, refuse, whole_number
 
 UNLABELLED = -1
 
@@ -16,7 +16,7 @@ def checked_fields(
 ) -> dict[str, Any]:
     most = MAX_NODES if labels is None else len(labels)
     community = _integers("community", community, np.int32, UNLABELLED, most - 1, "the communities' numbers")
-    N = whole("the number of nodes", len(community))
+    N = whole_number("the number of nodes", len(community))
     indices = _integers("indices", indices, np.int32, 0, N - 1, "positions of nodes (their names go in ids)")
     indptr = _integers("indptr", indptr, np.int64, 0, len(indices), "positions in indices")
     if len(indptr) != N + 1 or indptr[0] or indptr[-1] != len(indices) or (indptr[1:] < indptr[:-1]).any():
@@ -32,7 +32,7 @@ def checked_fields(
         "ids": None if ids is None else _column("ids", ids, N),
         "labels": None if labels is None else tuple(labels),
         "node_data": {name: _column(f"node_data[{name!r}]", values, N) for name, values in node_data.items()},
-        "initial_nodes": whole("initial_nodes", initial_nodes, 0, N),
+        "initial_nodes": whole_number("initial_nodes", initial_nodes, 0, N),
     }
 
 

@@ -36,7 +36,7 @@ def oldest_first(g: CitationGraph) -> CitationGraph:
     if (np.diff(times[~undated]) >= 0).all() and (not undated.any() or _undated_are_in_place(g, undated)):
         return g
     order = np.argsort(_filled_in(g, times, undated) if undated.any() else times, kind="stable")
-    return renumbered(g, order).vouched(ids=order if g.ids is None else g.ids[order], notes=g.notes)
+    return renumbered(g, order).unchecked_copy(ids=order if g.ids is None else g.ids[order], notes=g.notes)
 
 
 def _undated_are_in_place(g: CitationGraph, undated: Array) -> bool:

@@ -100,7 +100,7 @@ class CitationGraph:
         g.__setstate__({"node_data": {}} | fields)
         return g
 
-    def vouched(self, **changes: Any) -> CitationGraph:
+    def unchecked_copy(self, **changes: Any) -> CitationGraph:
         """An unchecked copy that keeps the model and the known facts. The caller vouches that they still hold.
 
         :meta private:
@@ -166,7 +166,7 @@ class CitationGraph:
         """
         attributes: dict[str, Any] = {}
         if self.model is not None:
-            attributes = {"model": self.model.to_json(), "fingerprint": counts.fingerprint(self)}
+            attributes = {"model": self.model.to_json(), "fingerprint": counts.checksum(self)}
             attributes |= {"repeats_allowed": 1} if self.multigraph else {}
         return attributes | ({"initial_nodes": self.initial_nodes} if self.initial_nodes else {})
 

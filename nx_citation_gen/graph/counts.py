@@ -4,8 +4,8 @@ import zlib
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
+from ..native.kernel import Kernel
 from .protocol import GraphArrays
 
 # These steps are this much cheaper than drawing a reference, which is the unit of work.
@@ -57,14 +57,14 @@ def ranks_within(community: Array, count: int) -> Array:
     return ranks
 
 
-def fingerprint(g: GraphArrays) -> str:
+def checksum(g: GraphArrays) -> str:
     """A checksum of the communities and the edges, whatever the order within each list of references."""
     scrambled = np.zeros(g.number_of_edges() + 1, np.int32)
     np.multiply(g.indices, 0x2545F491, out=scrambled[1:])
     scrambled |= 1
     scrambled[1:] *= g.indices
-    checksum = zlib.crc32(scrambled.cumsum(out=scrambled, dtype=np.int32)[g.indptr].data)
-    return f"crc-{zlib.crc32(g.indptr.data, zlib.crc32(g.community.data, checksum)):08x}"
+    of_edges = zlib.crc32(scrambled.cumsum(out=scrambled, dtype=np.int32)[g.indptr].data)
+    return f"crc-{zlib.crc32(g.indptr.data, zlib.crc32(g.community.data, of_edges)):08x}"
 
 
 def first_citations(g: GraphArrays) -> Array:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP, row_bounds
+from ..native.kernel import Kernel
 
 
 class Adjacency(NamedTuple):

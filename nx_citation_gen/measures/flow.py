@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import helper
 from .adjacency import Adjacency, references
 from .order import eades_order
 from .undirected import Undirected

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper, unsigned
-from ..basics.stream import branch
 from ..graph.counts import grouped
-from ..sampling.draws import shuffled
+from ..native.draws import shuffled
+from ..native.kernel import Kernel
+from ..native.primitives import helper, unsigned
+from ..native.stream import branch
 from .undirected import Undirected
 
 MOST_LEVELS, MOST_SWEEPS = 30, 12

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import unsigned
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import unsigned
 from .adjacency import Adjacency, adjacency
 from .undirected import Undirected
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import helper
 from .adjacency import Adjacency, citations, references
 
 UNPLACED = -1

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper, unsigned
 from ..basics.threads import in_threads
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import helper, unsigned
 from .adjacency import Adjacency
 
 BATCH = 62  # searches that advance together, one in each bit of an integer

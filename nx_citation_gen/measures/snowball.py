@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..graph.intake import from_edges
+from ..native.kernel import Kernel
 from .undirected import Undirected
 
 

@@ -7,11 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import unsigned
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import unsigned
 from .adjacency import Adjacency, citations, references
 from .local import pairs, toward_hubs, two_step_work
 from .undirected import Undirected

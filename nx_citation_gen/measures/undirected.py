@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
+from ..native.kernel import Kernel
+from ..native.primitives import helper
 from .adjacency import Adjacency, adjacency, citations, references
 
 Undirected: TypeAlias = Adjacency  # simple and symmetric: each edge is listed at both of its ends

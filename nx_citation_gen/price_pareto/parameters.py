@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to, whole
-from ..core.model import Model
+from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to, whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
+from ..model.base import Model
+from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.lengths import checked_variance, length_laws
-from ..sampling.process import parameter
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
 EXPONENT: Rule = ("above 0 and at most 2", lambda a: (a > 0) & (a <= 2))
@@ -53,7 +53,7 @@ class Parameters(Model):
         if self.densifies and not self.exact_mixing:
             refuse("densification", "1 unless mu or flows is set", self.densification)
         if self.max_degree is not None:
-            self.keep(max_degree=whole("max_degree", self.max_degree, 1))
+            self.keep(max_degree=whole_number("max_degree", self.max_degree, 1))
             if self.max_degree < self.each("m").max():
                 refuse("max_degree", f"at least m, {self.each('m').max():g}, as references count too", self.max_degree)
 

@@ -1,1 +1,1 @@
-"""What the models' kernels share: the contract of a growth process, communities, list lengths and mixing."""
+"""What growth processes share: communities, out-degrees, flows and rounding."""

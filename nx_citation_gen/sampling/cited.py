@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.primitives import helper, unsigned
+from ..native.primitives import helper, unsigned
 
 
 def make_cited_set(longest_list: int) -> Array:

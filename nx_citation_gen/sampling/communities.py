@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.jit import Kernel
-from ..basics.parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole
-from ..basics.stream import uniform
+from ..basics.parameters import MAX_COMMUNITIES, MAX_NODES, Array, numbers_of, refuse, up_to, whole_number
 from ..errors import ParameterError
-from .draws import shuffled
+from ..native.draws import shuffled
+from ..native.kernel import Kernel
+from ..native.stream import uniform
 
 SUM_TOLERANCE = 0.01 + 1e-12
 
@@ -23,7 +23,7 @@ class Communities:
         self.p: int | tuple[float, ...]
         self.sizes: Array | None = None
         if isinstance(p, numbers.Real):
-            self.p = whole("p, as a number of communities,", p, 1, MAX_COMMUNITIES)
+            self.p = whole_number("p, as a number of communities,", p, 1, MAX_COMMUNITIES)
             self.shares = read_only(np.full(self.p, 1 / self.p))
             return
         values = numbers_of("p", p, up_to(MAX_NODES))

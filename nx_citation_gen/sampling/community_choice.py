@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper, rare_helper, unsigned
-from ..basics.stream import branch
+from ..native.primitives import below, helper, rare_helper, unsigned
+from ..native.stream import branch
 
 HORIZON, SHIFT = range(2)
 TRIES = 16

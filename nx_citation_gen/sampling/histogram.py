@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from ..basics.parameters import Array, refuse
-from ..basics.stream import branch
 from ..graph.counts import ranks_within
-from .draws import shuffled, uniforms
+from ..native.draws import shuffled, uniforms
+from ..native.stream import branch
 
 MOST_LENGTHS = 20_000
 POWERS = np.sinh(np.arange(-200, 201) / 40) / 2  # finest near 0, which leaves the histogram as it is

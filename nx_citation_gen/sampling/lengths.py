@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.jit import Kernel
 from ..basics.parameters import Array, PerCommunity, per_community, up_to
-from ..basics.stream import branch, uniform, unit
 from ..errors import ParameterError
+from ..native.kernel import Kernel
+from ..native.stream import branch, uniform, unit
 
 MAX_VARIANCE = 1e12
 NEARLY_POISSON = 1e-6

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.primitives import helper
-from ..basics.stream import uniform
+from ..native.primitives import helper
+from ..native.stream import uniform
 
 
 def round_to_nearest(amounts: Array) -> Array:

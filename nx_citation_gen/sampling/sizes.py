@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.parameters import MAX_COMMUNITIES, Array, number, refuse, up_to, whole
-from ..basics.stream import key_from
+from ..basics.parameters import MAX_COMMUNITIES, Array, number, refuse, up_to, whole_number
 from ..errors import ParameterError
+from ..native.stream import key_from
 from .rounding import round_to_nearest
 
 
@@ -58,10 +58,10 @@ def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None
     >>> sum(sizes), min(sizes) >= 20, max(sizes) <= 100
     (1000, True, True)
     """
-    N = whole("N", N, 1)
+    N = whole_number("N", N, 1)
     power = 1 - number("exponent", exponent, up_to(20))
-    low = whole("min_size", min_size, 1, N)
-    high = N if max_size is None else min(N, whole("max_size", max_size, low))
+    low = whole_number("min_size", min_size, 1, N)
+    high = N if max_size is None else min(N, whole_number("max_size", max_size, low))
     fewest, most = -(-N // high), N // low
     if not sizes_exist(N, low, high):
         raise ParameterError(

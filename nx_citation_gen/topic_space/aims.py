@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
-from ..fitting.ages import ages_in_arrivals, replica_times
 from ..graph.chronology import as_numbers
 from ..graph.citation_graph import CitationGraph
 from ..measures.adjacency import references
@@ -16,7 +15,8 @@ from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
 from ..measures.scores import ami
 from ..measures.undirected import undirected
-from ..sampling.draws import shuffled
+from ..model.fitting.ages import ages_in_arrivals, replica_times
+from ..native.draws import shuffled
 
 
 class Aim(NamedTuple):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import helper
-from ..basics.stream import branch, uniform
+from ..native.kernel import Kernel
+from ..native.primitives import helper
+from ..native.stream import branch, uniform
 from ..sampling.rounding import round_at_random
 from .routes import Routes
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.stream import branch, key_from
 from ..basics.threads import in_threads
-from ..fitting.flows import counted_flows
-from ..fitting.observed import observe
-from ..fitting.result import Fit, Statistic
-from ..fitting.search import Misfit, search
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
+from ..model.fitting.flows import counted_flows
+from ..model.fitting.observed import observe
+from ..model.fitting.result import Fit, Statistic
+from ..model.fitting.search import Misfit, search
+from ..native.stream import branch, key_from
 from ..sampling.sizes import sizes_in_proportion
 from .aims import Aim, Aims
 from .parameters import Parameters

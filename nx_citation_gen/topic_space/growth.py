@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..basics.parameters import Array
-from ..basics.stream import branch
 from ..graph.counts import occurrences
+from ..model.process import Edges
+from ..native.stream import branch
 from ..sampling.cited import make_cited_set
-from ..sampling.process import Edges
 from .budget import make_budget
 from .kernel import Papers, Scratch, grow
 from .papers import appeal_at, appeal_levels, places, wanted_lengths

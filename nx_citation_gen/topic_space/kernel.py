@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper, prefetch, rare_helper, unsigned
-from ..basics.stream import branch, uniform, unit
+from ..native.kernel import Kernel
+from ..native.primitives import below, helper, prefetch, rare_helper, unsigned
+from ..native.stream import branch, uniform, unit
 from ..sampling.cited import has_cited
 from .budget import ARRIVED, FEWEST_LEAVING, LEAVING, MOST_LEAVING, REFERENCES, Budget
 from .routes import NO_ROUTE, Routes, destination, route_to

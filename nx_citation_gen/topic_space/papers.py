@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..basics.arrays import starts_of
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.stream import branch, uniform
-from ..sampling.draws import shuffled, uniforms
+from ..native.draws import shuffled, uniforms
+from ..native.kernel import Kernel
+from ..native.stream import branch, uniform
 from ..sampling.histogram import length_histogram
 from ..sampling.lengths import draw_lengths
 from .parameters import Parameters

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..basics.arrays import read_only
 from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
-from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..model.base import Model
+from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
 from ..sampling.lengths import checked_variance, length_laws
-from ..sampling.process import parameter
 
 LARGEST = 1e9
 WIDTH: Rule = (f"above 0 and at most {LARGEST:g}", lambda width: 0 < width <= LARGEST)

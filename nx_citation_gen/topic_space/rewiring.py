@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..basics.arrays import starts_of
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper
-from ..basics.stream import branch, uniform
 from ..graph.counts import grouped, occurrences
-from ..sampling.draws import shuffled, uniforms
+from ..native.draws import shuffled, uniforms
+from ..native.kernel import Kernel
+from ..native.primitives import below, helper
+from ..native.stream import branch, uniform
 from .routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..basics.arrays import starts_of
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper
-from ..basics.stream import unit
 from ..graph.counts import grouped
+from ..native.primitives import below, helper
+from ..native.stream import unit
 from ..sampling.flows import Flows
 
 NO_ROUTE = -1

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper, prefetch, rare_helper, unsigned
-from ..basics.stream import branch, uniform
+from ..native.kernel import Kernel
+from ..native.primitives import below, helper, prefetch, rare_helper, unsigned
+from ..native.stream import branch, uniform
 
 SLOTS_PER_PAPER = 4  # for each paper on show; between splits it is up to twice this
 EMPTY, NODE_BITS = -1, 2**32 - 1

@@ -9,12 +9,12 @@ from scipy.optimize import minimize_scalar
 
 from ..basics.arrays import tail_sums
 from ..basics.parameters import Array, one_of
-from ..basics.stream import branch, key_from
-from ..core.model import Model
 from ..errors import ParameterError
-from ..fitting.observed import observe
-from ..fitting.result import Fit
-from ..theory.prediction import survival_on_grid
+from ..model.base import Model
+from ..model.fitting.observed import observe
+from ..model.fitting.result import Fit
+from ..model.theory.prediction import survival_on_grid
+from ..native.stream import branch, key_from
 from .master_equation import MasterEquation
 from .parameters import Parameters
 from .theory import is_accurate
@@ -34,7 +34,7 @@ class VigorDormancyFit(Fit):
 
     def _counted_intervals(self, level: float) -> dict[str, Array]:
         """The interval of the mean out-degree, through the formulas for m and m0."""
-        from ..fitting.intervals import counted_intervals
+        from ..model.fitting.intervals import counted_intervals
 
         N, m = len(self.graph), self.model.each("m")
         mean = counted_intervals(self.graph, {"m": np.array([self.graph.number_of_edges() / N])}, level)["m"]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
-from ..basics.primitives import below, helper, prefetch
-from ..basics.stream import branch, uniform
+from ..native.kernel import Kernel
+from ..native.primitives import below, helper, prefetch
+from ..native.stream import branch, uniform
 from ..sampling.rounding import round_with_carry
 
 # A dormant node and its in-degree share one word, `degree << 32 | node`, to cost one memory read.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.jit import Kernel
 from ..basics.parameters import Array
+from ..native.kernel import Kernel
 
 
 class Steps(NamedTuple):

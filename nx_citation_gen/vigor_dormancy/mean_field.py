@@ -7,7 +7,7 @@ from scipy import stats
 
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from ..theory.prediction import Prediction, Scenario
+from ..model.theory.prediction import Prediction, Scenario
 from . import paper
 from .parameters import Parameters
 

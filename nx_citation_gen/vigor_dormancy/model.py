@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..sampling.process import Edges
+from ..model.process import Edges
 from .growth import grow_edges
 from .parameters import Parameters
 
 if TYPE_CHECKING:
-    from ..fitting.result import Fit
-    from ..theory.prediction import Prediction, Scenario
+    from ..model.fitting.result import Fit
+    from ..model.theory.prediction import Prediction, Scenario
 
 
 @dataclass(frozen=True)

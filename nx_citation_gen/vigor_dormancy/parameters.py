@@ -9,10 +9,10 @@ import numpy as np
 
 from ..basics import memory
 from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
-from ..core.model import Model
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph, edgeless
-from ..sampling.process import parameter
+from ..model.base import Model
+from ..model.process import parameter
 
 
 @dataclass(frozen=True)

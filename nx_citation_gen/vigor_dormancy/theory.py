@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..basics.parameters import Array
-from ..theory.prediction import FromSurvival, Scenario, survival_on_grid
+from ..model.theory.prediction import FromSurvival, Scenario, survival_on_grid
 from .master_equation import MasterEquation
 from .parameters import Parameters
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...fitting.ages import ages_in_arrivals
 from ...graph.citation_graph import CitationGraph
+from ...model.fitting.ages import ages_in_arrivals
 from ..theory.waring import waring_gini
 
 FIRST_SLOPE, HALFWAY = 0.4, 3.5  # how turnover acts at first, and where it is halfway to acting in full

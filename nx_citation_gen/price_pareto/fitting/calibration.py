@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.stream import branch
-from ...fitting.ages import replica_times
-from ...fitting.effort import affordable_replicas
-from ...fitting.flows import counted_flows
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import NO_NODES, CitationGraph
 from ...measures.degrees import gini_by_community
+from ...model.fitting.ages import replica_times
+from ...model.fitting.effort import affordable_replicas
+from ...model.fitting.flows import counted_flows
+from ...model.process import realise
+from ...native.stream import branch
 from ...sampling.lengths import least_variance
-from ...sampling.process import realise
 from ..parameters import Parameters
 from ..theory.waring import nu_from_gini, waring_gini
 from .ageing import FASTEST, FEWEST_OBSERVATIONS, Ages, estimate_decay, expected_gini, expected_log_age, fastest_decay

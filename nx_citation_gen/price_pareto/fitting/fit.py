@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...basics.parameters import one_of
-from ...basics.stream import branch, key_from
 from ...errors import ParameterError
-from ...fitting.observed import observe
-from ...fitting.result import Fit
 from ...graph.citation_graph import CitationGraph
 from ...measures.degrees import gini
+from ...model.fitting.observed import observe
+from ...model.fitting.result import Fit
+from ...native.stream import branch, key_from
 from ..parameters import Parameters
 from . import estimators
 from .calibration import BORROWED, ON_A_BOUND, Q_ON_A_BOUND, calibrate

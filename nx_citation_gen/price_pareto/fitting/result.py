@@ -4,12 +4,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...basics.parameters import Array, whole
-from ...basics.stream import key_from
-from ...core.model import Model
-from ...fitting.ages import time_span, time_unit
-from ...fitting.result import Fit
+from ...basics.parameters import Array, whole_number
 from ...graph.chronology import as_numbers
+from ...model.base import Model
+from ...model.fitting.ages import time_span, time_unit
+from ...model.fitting.result import Fit
+from ...native.stream import key_from
 from ..parameters import Parameters
 from .ageing import Ages, unnoticed_decay
 
@@ -21,7 +21,7 @@ class PriceParetoFit(Fit):
         from .forecast import forecast
 
         key_from(seed)
-        gains = forecast(cast(Parameters, self.model), self.graph, whole("new_nodes", new_nodes))
+        gains = forecast(cast(Parameters, self.model), self.graph, whole_number("new_nodes", new_nodes))
         return dict(zip(self.graph.node_names().tolist(), gains.tolist(), strict=True))
 
     @property

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
-from ...basics.primitives import helper, unsigned
+from ...native.primitives import helper, unsigned
 
 LIGHTEST = 0.88  # within an era, as a share of its unit
 RESCALE_AT = 1e100

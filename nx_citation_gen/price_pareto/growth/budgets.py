@@ -10,9 +10,9 @@ import numpy as np
 
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
-from ...basics.primitives import helper
-from ...basics.stream import uniform
-from ...sampling.draws import uniforms
+from ...native.draws import uniforms
+from ...native.primitives import helper
+from ...native.stream import uniform
 
 # A budget's columns: what is left of each. Weights come from the drawn lengths and the densification, or are 1.
 STAYING, LEAVING, MEMBERS, WEIGHT = range(4)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import helper, rare_helper
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import grouped, ranks_within
+from ...native.primitives import helper, rare_helper
 from ..parameters import Parameters
 from .sum_trees import SumTrees, draw, draw_log, log_sum, make_trees, put, put_log
 

@@ -1,9 +1,9 @@
 """The growth process under `max_degree`. Each list depends on who is full, so nothing is planned ahead."""
 
-from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import helper
-from ...basics.stream import branch, uniform
+from ...native.kernel import Kernel
+from ...native.primitives import helper
+from ...native.stream import branch, uniform
 from ...sampling.cited import has_cited
 from .budgets import share_of, spend
 from .candidates import (
@@ -17,7 +17,7 @@ from .candidates import (
     set_citable,
 )
 from .plan import Rules, split_as_in_paper
-from .routes import Routes, take_routes
+from .routes import FlowQuotas, take_routes
 from .sum_trees import draw
 
 ANY = -1  # community
@@ -30,7 +30,7 @@ def grow_capped(
     key: int,
     given: int,
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     indptr: Array,
     indices: Array,
     candidates: Candidates,
@@ -91,7 +91,7 @@ def grow_capped(
 @helper
 def _split(
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     candidates: Candidates,
     room: Array,
     node: int,

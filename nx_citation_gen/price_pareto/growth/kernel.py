@@ -1,16 +1,16 @@
 """The growth process: each node in turn cites older ones, then joins its community's pools."""
 
-from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import helper, prefetch, seldom, unsigned
-from ...basics.stream import branch, unit
+from ...native.kernel import Kernel
+from ...native.primitives import helper, prefetch, seldom, unsigned
+from ...native.stream import branch, unit
 from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
 from .ageing import Ageing, propose
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, keep_by_age, prefetch_draw, try_uniform
 from .redraw import Cited, redraw_across, redraw_within
-from .routes import Routes
+from .routes import FlowQuotas
 
 PREFETCH_AHEAD = 32  # references
 
@@ -21,7 +21,7 @@ def grow(
     stop: int,
     key: int,
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     community: Array,
     indptr: Array,
     indices: Array,
@@ -72,7 +72,7 @@ def grow(
 
 
 @helper
-def _tally(routes: Routes, plan: Plan, row: int, counting: bool) -> None:
+def _tally(routes: FlowQuotas, plan: Plan, row: int, counting: bool) -> None:
     """Count the node's leaving references by community, or else clear those counts."""
     for reference in range(plan.start[row], plan.internal[row]):
         cited_community = plan.cited_community[reference]
@@ -110,7 +110,7 @@ def _settle(
     node: int,
     own: int,
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     community: Array,
     pools: Pools,
     ageing: Ageing | None,

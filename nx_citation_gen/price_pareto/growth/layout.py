@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.stream import branch
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
+from ...native.stream import branch
 from ...sampling.cited import make_cited_set
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
@@ -18,7 +18,7 @@ from .kernel import grow, replay
 from .plan import Rules, make_plan
 from .pools import SPAN_BITS, make_pools
 from .redraw import make_cited
-from .routes import Routes, make_routes
+from .routes import FlowQuotas, make_routes
 
 # With fewer edges than this, the pools are in the cache already.
 PREFETCH_FROM = 200_000
@@ -60,7 +60,7 @@ def _wanted_lengths(model: Parameters, community: Array, key: int, given: int) -
 
 def _prepare(
     model: Parameters, community: Array, sizes: Array, key: int, initial: CitationGraph, simple: bool, generous: bool
-) -> tuple[Array, Rules, Routes | None, int]:
+) -> tuple[Array, Rules, FlowQuotas | None, int]:
     """What each node wants, after a leading 0; the rules; the quotas of `flows`; and a bound on the new edges."""
     N, given, rho = len(community), len(initial), model.each("rho")
     if not model.exact_mixing:
@@ -99,7 +99,7 @@ def _run(
     initial: CitationGraph,
     key: int,
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     graph: tuple[Array, Array, Array],
     generous: bool,
 ) -> bool:

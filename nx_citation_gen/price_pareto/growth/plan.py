@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import helper, prefetch, unsigned
-from ...basics.stream import branch, uniform
+from ...native.primitives import helper, prefetch, unsigned
+from ...native.stream import branch, uniform
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
 from .budgets import share_of, spend
-from .routes import Routes, take_routes
+from .routes import FlowQuotas, take_routes
 
 BATCH = 512  # references, or nodes
 PREFETCH_AHEAD = 4  # nodes
@@ -54,7 +54,7 @@ def plan_batch(
     stop: int,
     key: int,
     rules: Rules,
-    routes: Routes | None,
+    routes: FlowQuotas | None,
     community: Array,
     wanted: Array,
     k: int,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, prefetch, rare_helper, seldom, unsigned
+from ...native.primitives import below, helper, prefetch, rare_helper, seldom, unsigned
 from .ageing import Ageing, total_units, weigh_next
 
 SPAN_BITS = 8  # one draw in about 2 ** 8 falls between a pool's size and its span

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper
-from ...basics.stream import branch, uniform
+from ...native.primitives import below, helper
+from ...native.stream import branch, uniform
 from ...sampling.cited import has_cited, make_cited_set
 from ...sampling.community_choice import SizeTable, try_community
 from .ageing import Ageing, propose

@@ -9,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import starts_of
-from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, prefetch
-from ...basics.stream import branch, uniform
+from ...native.kernel import Kernel
+from ...native.primitives import below, helper, prefetch
+from ...native.stream import branch, uniform
 from ...sampling.flows import Flows
 from .budgets import LEAVING, Share
 from .sum_trees import SumTrees, add, leaf_at, make_trees
 
 
-class Routes(NamedTuple):
+class FlowQuotas(NamedTuple):
     quotas: SumTrees  # a tree for each citing community
     first: Array  # of its routes
     target: Array  # each route's cited community
@@ -26,17 +26,17 @@ class Routes(NamedTuple):
     found: Array  # for each of the node's leaving references, its route
 
 
-def make_routes(flows: Flows, budgets: Array, key: int) -> Routes:
+def make_routes(flows: Flows, budgets: Array, key: int) -> FlowQuotas:
     source, target, share = flows.routes
     counts = np.bincount(source, minlength=flows.count)
     scratch = np.zeros(flows.count, np.int64), np.empty(budgets[:, LEAVING].max() + 1, np.int32)
-    routes = Routes(make_trees(counts), starts_of(counts), target, *scratch)
+    routes = FlowQuotas(make_trees(counts), starts_of(counts), target, *scratch)
     _deal.over(0, flows.count, key, routes, counts, share, budgets, work=len(target))
     return routes
 
 
 @Kernel
-def _deal(start: int, stop: int, key: int, routes: Routes, counts: Array, share: Array, budgets: Array) -> None:
+def _deal(start: int, stop: int, key: int, routes: FlowQuotas, counts: Array, share: Array, budgets: Array) -> None:
     """Round the quotas at random, so that they keep their sum."""
     for own in range(start, stop):
         due = uniform(key, own)
@@ -49,7 +49,15 @@ def _deal(start: int, stop: int, key: int, routes: Routes, counts: Array, share:
 
 @helper
 def take_routes(
-    routes: Routes, own: int, share: Share, most: int, citable: Array, simple: bool, chosen: Array, at: int, key: int
+    routes: FlowQuotas,
+    own: int,
+    share: Share,
+    most: int,
+    citable: Array,
+    simple: bool,
+    chosen: Array,
+    at: int,
+    key: int,
 ) -> int:
     """Write the communities of at `most` so many leaving references to `chosen[at:]`, in random order; count them.
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
-from ...basics.primitives import below, helper, unsigned
-from ...basics.stream import uniform
+from ...native.primitives import below, helper, unsigned
+from ...native.stream import uniform
 
 BITS = 2
 CHILDREN = 1 << BITS

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...basics.parameters import Array
-from ...theory.simulation import HEAD_ERROR
+from ...model.theory.simulation import HEAD_ERROR
 
 HEAD = 50  # nodes
 FEWEST_HUBS = 15  # how often the first node must have been of the classes that matter
@@ -19,22 +19,22 @@ def mean_by_arrival(runs: Iterable[tuple[Array, Array]], fewest: int, shares: Ar
     """Each run gives its nodes' classes and final degrees. The last two arguments have an item for each class."""
     mean_hub = shares @ hub_degree
     fewest = max(fewest, int(FEWEST_HUBS * (shares @ hub_degree**2) / mean_hub**2))
-    total, heads, luck = np.zeros(1), [], []
+    total, heads, control = np.zeros(1), [], []
     for classes, degrees in runs:
         total = total + degrees
         heads.append(degrees[:HEAD].copy())
-        luck.append(hub_degree[classes[:HEAD]] / mean_hub - 1)
+        control.append(hub_degree[classes[:HEAD]] / mean_hub - 1)
         if len(heads) >= fewest:
-            first = _without_luck(np.array(heads), np.array(luck))[:, 0]
+            first = _corrected(np.array(heads), np.array(control))[:, 0]
             if first.std() <= HEAD_ERROR * first.mean() * len(first) ** 0.5:
                 break
             fewest += fewest // 8
     total /= len(heads)
-    total[:HEAD] = _without_luck(np.array(heads), np.array(luck)).mean(axis=0).clip(min=0)
+    total[:HEAD] = _corrected(np.array(heads), np.array(control)).mean(axis=0).clip(min=0)
     return total
 
 
-def _without_luck(degrees: Array, luck: Array) -> Array:
-    """Both have a row for each run. `luck` is 0 in expectation."""
-    centred = luck - luck.mean(axis=0)
-    return degrees - luck * (centred * degrees).sum(axis=0) / ((centred**2).sum(axis=0) + 1e-9)
+def _corrected(degrees: Array, control: Array) -> Array:
+    """Both have a row for each run. The control variate is 0 in expectation."""
+    centred = control - control.mean(axis=0)
+    return degrees - control * (centred * degrees).sum(axis=0) / ((centred**2).sum(axis=0) + 1e-9)

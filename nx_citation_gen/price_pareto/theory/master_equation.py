@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.jit import Kernel
 from ...basics.parameters import Array
-from ...basics.primitives import helper
+from ...native.kernel import Kernel
+from ...native.primitives import helper
 
 RESOLUTION = 0.025  # the longest step, as a share of the time so far
 SHORTEST_STEP = RESOLUTION / 16

@@ -11,9 +11,9 @@ from ...basics.parameters import Array
 from ...basics.threads import in_threads
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
-from ...theory.prediction import FromSurvival, Scenario, survival_on_grid
-from ...theory.simulation import MOST_RUNS
-from ...theory.smoothing import smoothed
+from ...model.theory.prediction import FromSurvival, Scenario, survival_on_grid
+from ...model.theory.simulation import MOST_RUNS
+from ...model.theory.smoothing import smoothed
 from .. import paper
 from ..parameters import Parameters
 from .citers import citers_of
@@ -68,7 +68,7 @@ class Extrapolated(FromSurvival):
         # The first member's degree varies by about 1 / sqrt(m) of itself; these runs bring that to 4%.
         count = int(np.clip(700 / (a + b)[self.sizes > 0].min(), 32, 1000))
         affordable = int(WORK * scenario.N / handover / (scenario.edges + scenario.N))
-        if scenario.whole:  # many communities make up for few runs
+        if scenario.whole_graph:  # many communities make up for few runs
             count = min(count, max(32, affordable // 20))
         self.most_runs = int(np.clip(affordable, 2 * count, MOST_RUNS))
         self.runs = list(scenario.runs(self._on_grid, count, handover))

@@ -1,0 +1,1 @@
+"""The usual benchmark graphs, matched to a given graph."""

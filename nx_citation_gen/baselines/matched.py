@@ -1,0 +1,143 @@
+"""An SBM or an LFR graph with the size, mean degree and mixing of a given graph."""
+
+from typing import Any, NamedTuple
+
+import igraph
+import networkx as nx
+import numpy as np
+
+from ..basics.parameters import Array, Rule, number, refuse
+from ..errors import ParameterError
+from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.ground_truth import as_lfr, mixing
+from ..graph.intake import as_citation_graph, from_edges
+from ..measures.igraph_random import seeded_igraph
+from ..native.stream import key_from
+from .networkit_lfr import lfr_graph, lfr_sizes
+
+SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
+LFR_ROUNDS = 8
+EXPONENT: Rule = ("between 1 and 10", lambda x: 1 <= x <= 10)
+
+
+def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.Graph:
+    """A stochastic block model with the community sizes, mean degree and mixing of `G`, its nodes in random order.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        With the node attribute ``community``, and at most 5,000 communities. It is measured as an undirected graph.
+    seed : integer, random_state, or None (default)
+        The source of randomness.
+    directed : bool, default False
+        Draw the two directions of each pair independently. Without its directions, the graph has the same law.
+
+    See Also
+    --------
+    matched_lfr, degree_corrected_sbm, sweep
+
+    Examples
+    --------
+    >>> ncg.matched_sbm(ncg.PricePareto(4, 5, 0.5, mu=0.2).sample(400, seed=1), seed=1).vcount()
+    400
+    """
+    (sizes, degree, mu), key = _outline(G), key_from(seed)
+    if len(sizes) > SBM_MOST_COMMUNITIES:
+        refuse("the number of communities", f"at most {SBM_MOST_COMMUNITIES} for an SBM", len(sizes))
+    N = int(sizes.sum())
+    chances = np.full((len(sizes), len(sizes)), mu * degree * N / max(N**2 - sizes @ sizes, 1))
+    # Members of large and small communities get the same internal degree, as in `G`.
+    np.fill_diagonal(chances, (1 - mu) * degree / np.maximum(sizes - 1, 1))
+    chances = np.minimum(chances, 1)
+    with seeded_igraph(key):
+        graph = igraph.Graph.SBM((1 - np.sqrt(1 - chances) if directed else chances).tolist(), sizes.tolist(), directed)
+    edges = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
+    blocks = np.arange(len(sizes)).repeat(sizes)
+    g = anonymised(from_edges(N, edges[:, 0], edges[:, 1], community=blocks), key)
+    pairs = zip(g.sources().data, g.indices.data, strict=True)
+    return igraph.Graph(N, pairs, directed, vertex_attrs={"community": g.community.tolist()})
+
+
+def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.5) -> nx.Graph:
+    """NetworKit's LFR graph with the size, and about the mean degree, mixing and community sizes, of `G`.
+
+    The generator drops the edges that it cannot place, so the request is corrected over a few rounds, and the
+    nearest graph is returned in the form of NetworkX's LFR. Needs the ``evaluate`` extra.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        With the node attribute ``community``. It is measured as an undirected graph.
+    seed : integer, random_state, or None (default)
+        The source of randomness.
+    tau1, tau2 : float, default 2.5 and 1.5
+        The exponents of the power laws of the degrees and of the community sizes, from 1 to 10.
+
+    Raises
+    ------
+    ParameterError
+        If such degrees do not fit into such communities.
+
+    See Also
+    --------
+    matched_sbm, sweep
+
+    Examples
+    --------
+    >>> H = ncg.matched_lfr(ncg.PricePareto(8, 5, 0.5, mu=0.2).sample(800, seed=1), seed=1, tau1=2, tau2=1)
+    >>> round(ncg.mixing(H), 1)
+    0.2
+    """
+    tau1, tau2 = number("tau1", tau1, EXPONENT), number("tau2", tau2, EXPONENT)
+    wanted, source = _outline(G), np.random.default_rng(key_from(seed))
+    degree, mu = wanted.degree, wanted.mixing
+    sizes = lfr_sizes(wanted.sizes, (1 - mu) * degree, tau2, source)
+    attempts: list[tuple[float, CitationGraph]] = []
+    for _ in range(LFR_ROUNDS):
+        try:
+            g = lfr_graph(sizes, degree, mu, tau1, source)
+        except RuntimeError as error:
+            reason = error
+            continue
+        found_mu, excess = mixing(g), 2 * g.number_of_edges() / len(g) / wanted.degree
+        attempts.append((max(abs(found_mu - wanted.mixing) / 0.01, abs(excess - 1) / 0.02), g))
+        if attempts[-1][0] <= 1 or not excess:
+            break
+        mu, degree = min(max(mu + wanted.mixing - found_mu, 0), 1), degree / excess
+    if not attempts:
+        raise ParameterError(f"no LFR graph has mean degree {degree:.3g} and mixing {mu:.2g} at these sizes: {reason}")
+    return as_lfr(min(attempts, key=lambda attempt: attempt[0])[1])
+
+
+def anonymised(g: CitationGraph, key: int) -> CitationGraph:
+    """The edges and communities alone, renumbered and reordered so that no order tells of the communities."""
+    # A stream of its own: a generator that shuffled with the same seed must not be undone.
+    number = np.random.default_rng([key, len(g)]).permutation(len(g))
+    sources, targets = np.divmod(np.sort(number[g.sources()].astype(np.int64) * len(g) + number[g.indices]), len(g))
+    return from_edges(len(g), sources, targets, community=g.community[np.argsort(number)])
+
+
+def undirected_pairs(g: CitationGraph) -> tuple[Array, Array]:
+    """The two ends of each edge of the undirected graph."""
+    sources, targets = g.sources(), g.indices
+    if g.in_time_order and g.simple:
+        return sources, targets
+    pairs = np.maximum(sources, targets).astype(np.int64) * len(g) + np.minimum(sources, targets)
+    return np.divmod(np.unique(pairs), len(g))
+
+
+class _Outline(NamedTuple):
+    sizes: Array
+    degree: float
+    mixing: float
+
+
+def _outline(G: Any) -> _Outline:
+    """Of the labelled part of the undirected graph, without loops."""
+    g = as_citation_graph(G, directed=False)
+    ends = np.array(undirected_pairs(g))
+    one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != UNLABELLED).all(axis=0)]]
+    if not len(one):
+        raise ParameterError("the graph has no edge between two nodes with a 'community', so there is nothing to match")
+    sizes = np.bincount(g.community[g.community != UNLABELLED]).astype(np.int64)
+    return _Outline(sizes[sizes > 0], 2 * len(one) / sizes.sum(), float(np.mean(one != other)))

@@ -1,1 +1,0 @@
-"""Comparison of graphs, detection sweeps and plots."""

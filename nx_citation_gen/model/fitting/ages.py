@@ -1,0 +1,81 @@
+"""What publication times say about a graph: its pace of growth, and how old its references are."""
+
+import numpy as np
+
+from ...basics.parameters import Array
+from ...graph.chronology import as_numbers
+from ...graph.citation_graph import CitationGraph
+from ...graph.counts import STEP
+from ...native.kernel import Kernel
+
+
+def reference_ages(g: CitationGraph) -> Array:
+    """The age of each reference when it was made: NaN if an end is undated, and below 0 if it is to a later node.
+
+    `g` is a fit's graph or replica. The unit is that of its times, and years for dates.
+    """
+    times = as_numbers(g.node_data["time"])
+    return times.repeat(g.out_degree()) - times[g.indices]
+
+
+def time_unit(g: CitationGraph) -> str:
+    return "years" if g.node_data["time"].dtype.kind == "M" else "the unit of the times"
+
+
+def replica_times(g: CitationGraph, N: int) -> Array:
+    """Times for N nodes in order of arrival, such that each time has the share of nodes that it has in `g`."""
+    times = g.node_data["time"]
+    known = times[~np.isnan(as_numbers(times))]
+    return known[((np.arange(N) + 0.5) * (len(known) / N)).astype(np.int64)]
+
+
+def time_span(g: CitationGraph) -> float:
+    """How long the graph would take to grow at the pace of its middle 80%, which a few stray times do not move."""
+    first, early, late, last = np.nanquantile(as_numbers(g.node_data["time"]), [0, 0.1, 0.9, 1])
+    return float((late - early) / 0.8 or last - first)
+
+
+def ages_in_arrivals(g: CitationGraph, times: Array) -> Array:
+    """Three rows of sums over the citations that each community receives: 1, their ages, and its size at the time.
+
+    `times` are numbers that never fall from one node to the next. An age counts the community's arrivals between
+    the cited node and the citation. Nodes of one time all stand in the middle of it, so their order plays no part.
+    Undated nodes and references to later nodes are passed over.
+    """
+    dated = np.flatnonzero(~np.isnan(times)).astype(np.int32)
+    bounds = np.flatnonzero(np.diff(times[dated], prepend=-np.inf, append=np.inf))
+    count = g.community.max() + 1
+    sums, state = np.zeros((count, 3)), (np.zeros(count), np.full(len(g), -1.0))
+    arrays = g.indptr, g.indices, g.community
+    _sum_ages.over(0, len(bounds) - 1, bounds, dated, *arrays, *state, sums, work=4 * STEP * g.number_of_edges())
+    return sums.T
+
+
+@Kernel
+def _sum_ages(
+    start: int,
+    stop: int,
+    bounds: Array,
+    dated: Array,
+    indptr: Array,
+    indices: Array,
+    community: Array,
+    size: Array,
+    born: Array,
+    sums: Array,
+) -> None:
+    for moment in range(start, stop):
+        nodes = dated[bounds[moment] : bounds[moment + 1]]
+        for node in nodes:
+            size[community[node]] += 0.5
+        for node in nodes:
+            born[node] = size[community[node]]
+        for node in nodes:
+            for edge in range(indptr[node], indptr[node + 1]):
+                birth, cited = born[indices[edge]], community[indices[edge]]
+                if birth >= 0:
+                    sums[cited, 0] += 1
+                    sums[cited, 1] += size[cited] - birth
+                    sums[cited, 2] += size[cited]
+        for node in nodes:
+            size[community[node]] += 0.5

@@ -1,0 +1,41 @@
+"""Count the references between communities."""
+
+import numpy as np
+
+from ...basics.parameters import Array
+from ...graph.citation_graph import CitationGraph
+from ...graph.counts import STEP
+from ...native.kernel import Kernel
+from ...sampling.flows import Flows
+
+TOKEN = 1e-9
+
+
+def counted_flows(g: CitationGraph) -> Flows:
+    """The references from each community to each, itself included.
+
+    A community whose references all stay gets a token flow to the largest other one, so that the model still
+    works if its `mu` is raised.
+    """
+    count = int(g.community.max()) + 1
+    if count**2 <= g.number_of_edges():
+        table = np.zeros((count, count), np.int64)
+        _count_pairs.over(0, len(g), g.indptr, g.indices, g.community, table, work=STEP * g.number_of_edges())
+        (source, target), references = table.nonzero(), table[table > 0]
+    else:
+        pairs = (g.community.astype(np.int64) * count).repeat(g.out_degree()) + g.community[g.indices]
+        pairs, references = np.unique(pairs, return_counts=True)
+        source, target = np.divmod(pairs, count)
+    closed = np.flatnonzero(np.bincount(source[source != target], minlength=count) == 0)
+    if count > 1 and len(closed):
+        second, largest = np.argsort(np.bincount(g.community), kind="stable")[-2:]
+        source, target = np.append(source, closed), np.append(target, np.where(closed == largest, second, largest))
+        references = np.append(references, np.full(len(closed), TOKEN))
+    return Flows({"source": source, "target": target, "weight": references}, count)
+
+
+@Kernel
+def _count_pairs(start: int, stop: int, indptr: Array, indices: Array, community: Array, table: Array) -> None:
+    for node in range(start, stop):
+        for edge in range(indptr[node], indptr[node + 1]):
+            table[community[node], community[indices[edge]]] += 1

@@ -1,0 +1,1 @@
+"""Declaring, building and loading kernels, and their random numbers."""

@@ -1,0 +1,1 @@
+"""How like a real graph synthetic ones are."""

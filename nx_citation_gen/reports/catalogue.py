@@ -1,0 +1,131 @@
+"""The 26 measures of Brzozowski, Gagolewski and Siudem (arXiv 2604.25597), and those reported beside them."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.stats import wasserstein_distance
+
+from ..basics.parameters import Array, one_of, refuse
+from ..measures import communities, flow, local, paths
+from ..measures.degrees import assortativity
+from ..measures.triads import FEED_FORWARD_LOOP
+from ..model.fitting.ages import reference_ages
+from .prepared import PreparedGraph
+from .run import Run
+
+Names: TypeAlias = str | Iterable[str]
+
+
+class Kind(NamedTuple):
+    """What a measure's value is: how two are compared, and which number stands for one in tables."""
+
+    error: Callable[[Any, Any], float]
+    summary: Callable[[Any], float]
+
+
+def _relative_error(real: float, other: float) -> float:
+    return abs(other - real) / (abs(real) or 1)
+
+
+def _l1_of_shares(real: Array, other: Array) -> float:
+    return float(abs(other / other.sum() - real / real.sum()).sum())
+
+
+NUMBER = Kind(_relative_error, float)
+SCORE = Kind(lambda real, other: abs(other - real), float)
+DISTRIBUTION = Kind(wasserstein_distance, lambda sample: float(sample.mean()) if len(sample) else np.nan)
+CENSUS = Kind(_l1_of_shares, lambda counts: float(counts.sum()) or np.nan)
+
+
+class Measure(NamedTuple):
+    kind: Kind
+    value: Callable[[Run], Any]
+    # "used": an undirected graph has it too, but that can be compared only with another undirected graph's.
+    direction: Literal["ignored", "used", "needed"] = "ignored"
+
+
+def _exact(function: Callable[[PreparedGraph], Any]) -> Callable[[Run], Any]:
+    return lambda run: function(run.prepared)
+
+
+def _known_ages(prepared: PreparedGraph) -> Array:
+    ages = reference_ages(prepared.g)
+    return ages[~np.isnan(ages)]
+
+
+DETECTOR_NAMES = ("louvain", "leiden", "infomap", "label-propagation", "greedy")
+GROUPS: dict[str, dict[str, Measure]] = {
+    "global": {
+        "effective_diameter": Measure(NUMBER, lambda s: paths.effective_diameter(s.pairs_by_distance)),
+        "mean_path_length": Measure(NUMBER, lambda s: paths.mean_path_length(s.pairs_by_distance)),
+        "reach": Measure(DISTRIBUTION, lambda s: s.reach_and_betweenness[0], "needed"),
+    },
+    "degrees": {
+        "in_assortativity": Measure(NUMBER, _exact(lambda s: assortativity(s.cited, s.citing.degree())), "used"),
+        "out_assortativity": Measure(NUMBER, _exact(lambda s: assortativity(s.cited, s.cited.degree())), "needed"),
+        "in_degree": Measure(DISTRIBUTION, _exact(lambda s: s.citing.degree()), "used"),
+        "out_degree": Measure(DISTRIBUTION, _exact(lambda s: s.cited.degree()), "needed"),
+    },
+    "labels": {
+        "modularity": Measure(NUMBER, _exact(lambda s: communities.modularity(s.blocks))),
+        "conductance": Measure(NUMBER, _exact(lambda s: communities.mean_conductance(s.blocks))),
+        "density_between": Measure(NUMBER, _exact(lambda s: communities.density_between(s.blocks)), "used"),
+        "density_within": Measure(NUMBER, _exact(lambda s: communities.density_within(s.blocks)), "used"),
+        "in_participation": Measure(
+            DISTRIBUTION, _exact(lambda s: communities.participation(s.citing, s.g.community)), "used"
+        ),
+        "out_participation": Measure(
+            DISTRIBUTION, _exact(lambda s: communities.participation(s.cited, s.g.community)), "needed"
+        ),
+    },
+    "detected": {
+        "infomap_code_length": Measure(NUMBER, lambda s: s.infomap.quality),
+        "leiden_modularity": Measure(NUMBER, lambda s: s.leiden.quality),
+        "leiden_2_modularity": Measure(NUMBER, lambda s: s.leiden_2.quality),
+        "infomap_sizes": Measure(DISTRIBUTION, lambda s: s.infomap.sizes),
+        "leiden_sizes": Measure(DISTRIBUTION, lambda s: s.leiden.sizes),
+        "leiden_2_sizes": Measure(DISTRIBUTION, lambda s: s.leiden_2.sizes),
+    },
+    "local": {
+        "transitivity": Measure(NUMBER, _exact(lambda s: local.transitivity(s.neighbours, s.triangles))),
+        "feed_forward_loops": Measure(NUMBER, _exact(lambda s: s.triad_census[FEED_FORWARD_LOOP]), "needed"),
+        "local_clustering": Measure(DISTRIBUTION, _exact(lambda s: local.local_clustering(s.neighbours, s.triangles))),
+        "triad_census": Measure(CENSUS, _exact(lambda s: np.array([*s.triad_census.values()])), "needed"),
+    },
+    "flow": {
+        "betweenness": Measure(DISTRIBUTION, lambda s: s.reach_and_betweenness[1], "used"),
+        "strong_components": Measure(DISTRIBUTION, _exact(lambda s: flow.strong_component_sizes(s.g)), "needed"),
+        "depth": Measure(DISTRIBUTION, _exact(lambda s: flow.depth(s.g)), "needed"),
+    },
+    "ami": {f"ami_{name}": Measure(SCORE, partial(Run.ami, detector=name)) for name in DETECTOR_NAMES},
+    "times": {"reference_ages": Measure(DISTRIBUTION, _exact(_known_ages), "needed")},
+}
+MEASURES = {name: measure for group in GROUPS.values() for name, measure in group.items()}
+GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
+PUBLISHED_GROUPS = ("global", "degrees", "labels", "detected", "local", "flow")
+
+
+def chosen(measures: Names, skip: Names = ()) -> list[str]:
+    """In the catalogue's order. A group's name stands for all of its measures."""
+    wanted, unwanted = _expanded("measures", measures), _expanded("skip", skip)
+    return [name for name in MEASURES if name in wanted - unwanted]
+
+
+def lacking(name: str, prepared: PreparedGraph, real: PreparedGraph) -> str | None:
+    """What the graph would need for this measure to apply, or None."""
+    direction, group = MEASURES[name].direction, GROUP_OF[name]
+    if group == "times" and not (prepared.times and prepared.times == real.times):
+        return "times"
+    if not prepared.directed and (direction == "needed" or (direction == "used" and real.directed)):
+        return "directions"
+    return "communities" if group in ("labels", "ami") and not prepared.labelled else None
+
+
+def _expanded(parameter: str, names: Names) -> set[str]:
+    if not isinstance(names, Iterable):
+        refuse(parameter, "names of measures or groups", names)
+    listed = [names] if isinstance(names, str) else names
+    checked = [one_of(f"each of {parameter}", name, [*GROUPS, *MEASURES]) for name in listed]
+    return {measure for name in checked for measure in GROUPS.get(name, [name])}

@@ -1,0 +1,1 @@
+"""Detection accuracy over generators, parameters and seeds."""

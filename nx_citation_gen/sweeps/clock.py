@@ -1,0 +1,56 @@
+"""A time limit that leaves out compiling, importing and waiting, and never reaches into a thread."""
+
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
+from typing import Any
+
+from ..measures.igraph_random import seeded_igraph
+
+TICK = 0.02
+MOST_PREPARING = 600  # seconds; an import can hang too
+
+
+def in_thread(function: Callable[[], Any], seconds: float) -> Any:
+    """Call a function. Past the limit it is left to itself: stopping a thread could leave any lock held."""
+    outcome: Future[Any] = Future()
+
+    def call() -> None:
+        try:
+            outcome.set_result(function())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = Thread(target=call, daemon=True)
+    thread.start()
+    return result_within(outcome, seconds, lambda: is_preparing(thread))
+
+
+def result_within(outcome: Future[Any], seconds: float, preparing: Callable[[], bool]) -> Any:
+    """Wait for an outcome until the ticks not spent preparing add up to `seconds`."""
+    counted = uncounted = 0.0
+    last = time.perf_counter()
+    while not wait([outcome], min(TICK, seconds)).done:
+        # A tick that comes late found the process suspended, or another thread holding the interpreter.
+        passed, last = min((now := time.perf_counter()) - last, 5 * TICK), now
+        if uncounted < MOST_PREPARING and preparing():
+            uncounted += passed
+        elif (counted := counted + passed) >= seconds and not outcome.done():
+            raise TimeoutError(f"no graph after {seconds:g} s; raise the sweep's timeout if it needs longer")
+    return outcome.result()
+
+
+def is_preparing(thread: Thread) -> bool:
+    """Whether it imports or waits for igraph, or numba compiles in any thread, which holds up all the others."""
+    for ident, top in sys._current_frames().items():
+        modules = [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(top)]
+        if any(module.startswith("numba.core.") for module in modules):
+            return True
+        if ident == thread.ident:
+            waits = top.f_code.co_name == seeded_igraph.__name__
+            if waits or "importlib._bootstrap" in modules:
+                return True
+    return False
