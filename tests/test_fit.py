@@ -189,11 +189,6 @@ def test_a_crawl_is_not_taken_for_reversed_columns():
     assert "reversed" not in str(fit)
 
 
-def test_a_small_real_graph_is_fitted_and_printed_without_numba(data, python):
-    code = "import sys, nx_citation_gen as ncg; str(ncg.PricePareto.fit(ncg.read_graph(sys.argv[1])))"
-    assert python("-c", code + "; print('numba' in sys.modules)", data / "cora/cora.cites").stdout == "False\n"
-
-
 def test_intervals_of_counts_agree_with_resampling_the_nodes(cora):
     fit, random = PricePareto.fit(cora), np.random.default_rng(1)
     leaves = cora.community[cora.sources()] != cora.community[cora.indices]

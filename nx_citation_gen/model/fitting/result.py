@@ -15,7 +15,6 @@ from ...native.stream import branch, key_from
 from ...sampling.sizes import sizes_in_proportion
 from ..base import Model
 from .ages import replica_times
-from .effort import affordable_replicas
 from .quality import Degrees, Quality, Statistic
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
@@ -216,7 +215,7 @@ class Fit:
 
         :meta private:
         """
-        runs = affordable_replicas(self.graph, QUALITY_RUNS, QUALITY_EDGES, interpreted_share=0.3)
+        runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), 1, QUALITY_RUNS))
         return [(g.community, g.in_degree()) for g in map(self.replica, range(runs))]
 
     # A model's own fit may add to the next five.

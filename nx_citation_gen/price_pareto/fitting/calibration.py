@@ -15,7 +15,6 @@ from ...graph.chronology import as_numbers
 from ...graph.citation_graph import NO_NODES, CitationGraph
 from ...measures.degrees import gini_by_community
 from ...model.fitting.ages import replica_times
-from ...model.fitting.effort import affordable_replicas
 from ...model.fitting.flows import counted_flows
 from ...model.process import realise
 from ...native.stream import branch
@@ -49,7 +48,7 @@ class Errors(NamedTuple):
 def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tuple[Parameters, list[str]]:
     calibration = Calibration(model_class, g)
     wanted = int(np.clip(10_000 * len(calibration.sizes) / len(g), 6, 24))  # small communities scatter more
-    runs = affordable_replicas(g, wanted, REPLICA_EDGES, interpreted_share=0.52)
+    runs = int(np.clip(REPLICA_EDGES / g.number_of_edges(), 1, wanted))
     errors: list[Errors] = []
     mean_errors = calibration.no_errors
     rho, decay = calibration.estimate(mean_errors)
