@@ -6,6 +6,7 @@ import numpy as np
 
 from ..basics.parameters import Array
 from ..native.kernel import Kernel
+from ..native.types import Bools, Float32s, Floats, Int32s, Int64s
 from .protocol import GraphArrays
 
 # These steps are this much cheaper than drawing a reference, which is the unit of work.
@@ -19,7 +20,7 @@ def in_degree(g: GraphArrays) -> Array:
 def occurrences(items: Array, count: int) -> Array:
     """Like `np.bincount`, without its copy of the items."""
     counts = np.zeros(count, np.int32 if len(items) < 2**31 else np.int64)
-    _count.over(0, len(items), items, counts, work=STEP * len(items))
+    _count.over(0, len(items), np.ascontiguousarray(items, np.int32), counts, work=STEP * len(items))
     return counts
 
 
@@ -45,7 +46,7 @@ def leaving_references(g: GraphArrays) -> Array:
 def sum_over_leaving(g: GraphArrays, values: Array) -> Array:
     """For each node, the sum of `values` over the nodes that it cites in other communities."""
     sums = np.zeros(len(g))
-    arrays = g.indptr, g.indices, g.community, values.astype(np.float32, copy=False), sums
+    arrays = g.indptr, g.indices, g.community, np.ascontiguousarray(values, np.float32), sums
     _sum_leaving.over(0, len(g), *arrays, work=STEP * g.number_of_edges())
     return sums
 
@@ -75,14 +76,14 @@ def first_citations(g: GraphArrays) -> Array:
 
 
 @Kernel
-def _count(start: int, stop: int, items: Array, counts: Array) -> None:
+def _count(start: int, stop: int, items: Int32s, counts: Int32s | Int64s) -> None:
     for index in range(start, stop):
         counts[items[index]] += 1
 
 
 @Kernel
 def _sum_leaving(
-    start: int, stop: int, indptr: Array, indices: Array, community: Array, values: Array, sums: Array
+    start: int, stop: int, indptr: Int64s, indices: Int32s, community: Int32s, values: Float32s, sums: Floats
 ) -> None:
     for node in range(start, stop):
         own, total = community[node], 0.0
@@ -92,21 +93,21 @@ def _sum_leaving(
 
 
 @Kernel
-def _place(start: int, stop: int, group: Array, free: Array, items: Array) -> None:
+def _place(start: int, stop: int, group: Int32s, free: Int64s, items: Int32s) -> None:
     for item in range(start, stop):
         items[free[group[item]]] = item
         free[group[item]] += 1
 
 
 @Kernel
-def _rank(start: int, stop: int, community: Array, sizes: Array, ranks: Array) -> None:
+def _rank(start: int, stop: int, community: Int32s, sizes: Int64s, ranks: Int64s) -> None:
     for node in range(start, stop):
         ranks[node] = sizes[community[node]]
         sizes[community[node]] += 1
 
 
 @Kernel
-def _mark_first(start: int, stop: int, indptr: Array, indices: Array, last_citer: Array, first: Array) -> None:
+def _mark_first(start: int, stop: int, indptr: Int64s, indices: Int32s, last_citer: Int32s, first: Bools) -> None:
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             first[edge] = last_citer[indices[edge]] != node

@@ -9,13 +9,14 @@ from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP, row_bounds
 from ..native.kernel import Kernel
+from ..native.types import Int32s, Int64s
 
 
 class Adjacency(NamedTuple):
     """The neighbours of `v` are ``indices[indptr[v]:indptr[v + 1]]``, in no special order."""
 
-    indptr: Array
-    indices: Array
+    indptr: Int64s
+    indices: Int32s
 
     @property
     def nodes(self) -> int:
@@ -46,7 +47,7 @@ def citations(g: CitationGraph) -> Adjacency:
 
 
 @Kernel
-def _transpose(start: int, stop: int, cited: Adjacency, next_slot: Array, citing: Array) -> None:
+def _transpose(start: int, stop: int, cited: Adjacency, next_slot: Int64s, citing: Int32s) -> None:
     for node in range(start, stop):
         for edge in range(cited.indptr[node], cited.indptr[node + 1]):
             target = cited.indices[edge]

@@ -7,6 +7,7 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import helper
+from ..native.types import Int32s
 from .adjacency import Adjacency, references
 from .order import eades_order
 from .undirected import Undirected
@@ -38,7 +39,7 @@ def strong_component_sizes(g: CitationGraph) -> Array:
 
 
 @Kernel
-def _deepen(start: int, stop: int, cited: Adjacency, oldest_first: Array, depths: Array) -> None:
+def _deepen(start: int, stop: int, cited: Adjacency, oldest_first: Int32s, depths: Int32s) -> None:
     for place in range(start, stop):
         node, deepest = oldest_first[place], -1
         for edge in range(cited.indptr[node], cited.indptr[node + 1]):
@@ -47,7 +48,7 @@ def _deepen(start: int, stop: int, cited: Adjacency, oldest_first: Array, depths
 
 
 @Kernel
-def _join(start: int, stop: int, u: Undirected, parent: Array, size: Array) -> None:
+def _join(start: int, stop: int, u: Undirected, parent: Int32s, size: Int32s) -> None:
     for node in range(start, stop):
         own = _root(parent, node)
         for edge in range(u.indptr[node], u.indptr[node + 1]):

@@ -10,6 +10,7 @@ from ..native.draws import shuffled
 from ..native.kernel import Kernel
 from ..native.primitives import helper, unsigned
 from ..native.stream import branch
+from ..native.types import Bools, Floats, Int32s, Int64s
 from .undirected import Undirected
 
 MOST_LEVELS, MOST_SWEEPS = 30, 12
@@ -18,13 +19,13 @@ MOST_LEVELS, MOST_SWEEPS = 30, 12
 class Level(NamedTuple):
     """A weighted graph without loops, whose nodes are groups of the original ones."""
 
-    indptr: Array
-    indices: Array
-    weight: Array
-    strength: Array  # the summed degree of each group
+    indptr: Int64s
+    indices: Int32s
+    weight: Int32s
+    strength: Int64s  # the summed degree of each group
     # Room to add up one node's links by cluster.
-    links: Array
-    linked: Array
+    links: Int64s
+    linked: Int32s
 
 
 def leiden(u: Undirected, key: int) -> tuple[Array, float]:
@@ -69,7 +70,7 @@ def _merged(level: Level, part: Array) -> Level:
 
 @Kernel
 def _move(
-    start: int, stop: int, level: Level, order: Array, scale: float, cluster: Array, volume: Array, active: Array
+    start: int, stop: int, level: Level, order: Int32s, scale: float, cluster: Int32s, volume: Floats, active: Bools
 ) -> None:
     for node in order[start:stop]:
         if active[node]:
@@ -85,7 +86,7 @@ def _move(
 
 @Kernel
 def _refine(
-    start: int, stop: int, level: Level, order: Array, scale: float, cluster: Array, part: Array, volume: Array
+    start: int, stop: int, level: Level, order: Int32s, scale: float, cluster: Int32s, part: Int32s, volume: Floats
 ) -> None:
     """Each node that is still alone joins the best part of its own cluster. A part is named after its first node."""
     for node in order[start:stop]:
@@ -103,12 +104,12 @@ def _merge(
     start: int,
     stop: int,
     level: Level,
-    part: Array,
-    first: Array,
-    members: Array,
-    indptr: Array,
-    indices: Array,
-    weight: Array,
+    part: Int32s,
+    first: Int64s,
+    members: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
+    weight: Int32s,
 ) -> None:
     for own in range(start, stop):
         count, edge = 0, indptr[own]

@@ -6,6 +6,7 @@ from ..basics.parameters import Array
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import unsigned
+from ..native.types import Int8s, Int32s, Int64s
 from .adjacency import Adjacency, adjacency
 from .undirected import Undirected
 
@@ -52,7 +53,7 @@ def two_step_work(upward: Adjacency) -> float:
 
 
 @Kernel
-def _keep_upward(start: int, stop: int, u: Undirected, standing: Array, indptr: Array, indices: Array) -> None:
+def _keep_upward(start: int, stop: int, u: Undirected, standing: Int64s, indptr: Int64s, indices: Int32s) -> None:
     for node in range(start, stop):
         end = indptr[node]
         for edge in range(u.indptr[node], u.indptr[node + 1]):
@@ -63,7 +64,7 @@ def _keep_upward(start: int, stop: int, u: Undirected, standing: Array, indptr: 
 
 
 @Kernel
-def _count_triangles(start: int, stop: int, upward: Adjacency, is_neighbour: Array, counts: Array) -> None:
+def _count_triangles(start: int, stop: int, upward: Adjacency, is_neighbour: Int8s, counts: Int64s) -> None:
     indptr, indices = upward
     for first in range(start, stop):
         for edge in range(indptr[first], indptr[first + 1]):

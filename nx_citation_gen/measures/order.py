@@ -13,6 +13,7 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import helper
+from ..native.types import Int32s, Int64s
 from .adjacency import Adjacency, citations, references
 
 UNPLACED = -1
@@ -22,10 +23,10 @@ GONE, CERTAIN = -(2**62), 2**30  # a priority below all others, and a surplus of
 class Remaining(NamedTuple):
     """The nodes that have no place yet."""
 
-    references: Array  # of each node, to others of them
-    citations: Array
-    lot: Array  # each node's number in the draw that settles ties
-    tournament: Array  # a binary tree of maxima, whose leaf N + v is the priority of node v
+    references: Int64s  # of each node, to others of them
+    citations: Int64s
+    lot: Int64s  # each node's number in the draw that settles ties
+    tournament: Int64s  # a binary tree of maxima, whose leaf N + v is the priority of node v
 
 
 def eades_order(g: CitationGraph) -> Array:
@@ -67,9 +68,9 @@ def _place(
     cited: Adjacency,
     citing: Adjacency,
     remaining: Remaining,
-    holder: Array,
-    oldest_placed: Array,
-    place: Array,
+    holder: Int32s,
+    oldest_placed: Int64s,
+    place: Int32s,
 ) -> None:
     for placed in range(start, stop):
         node = holder[remaining.tournament[1] & 0xFFFFFFFF]

@@ -9,6 +9,7 @@ from ..basics.threads import in_threads
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import helper, unsigned
+from ..native.types import Floats, Int32s, Int64s
 from .adjacency import Adjacency
 
 BATCH = 62  # searches that advance together, one in each bit of an integer
@@ -18,20 +19,20 @@ THREAD_STEPS = 10**7  # the edges that one thread follows at a go
 class Waves(NamedTuple):
     """A batch of breadth-first searches. Each set of searches is an integer's bits."""
 
-    seen: Array  # by node, the searches that have reached it
-    arriving: Array  # by node, those that reach it in this step
-    reached: Array  # the nodes at which some arrive
-    front: Array  # the nodes reached in the step before,
-    carried: Array  # and by which searches
+    seen: Int64s  # by node, the searches that have reached it
+    arriving: Int64s  # by node, those that reach it in this step
+    reached: Int64s  # the nodes at which some arrive
+    front: Int64s  # the nodes reached in the step before,
+    carried: Int64s  # and by which searches
 
 
 class Search(NamedTuple):
     """One breadth-first search, with what Brandes' algorithm keeps for each node."""
 
-    queue: Array
-    distance: Array
-    paths: Array  # how many shortest paths lead to it
-    onward: Array  # what each of those is worth to the nodes on it
+    queue: Int32s
+    distance: Int32s
+    paths: Floats  # how many shortest paths lead to it
+    onward: Floats  # what each of those is worth to the nodes on it
 
 
 def pairs_by_distance(links: Adjacency, sources: Array) -> Array:
@@ -89,7 +90,7 @@ def _work(links: Adjacency, sources: Array) -> float:
 
 
 @Kernel
-def _spread(start: int, stop: int, links: Adjacency, sources: Array, waves: Waves, pairs: Array) -> None:
+def _spread(start: int, stop: int, links: Adjacency, sources: Int64s, waves: Waves, pairs: Int64s) -> None:
     seen, arriving, reached, front, carried = waves
     for batch in range(start, stop):
         for node in range(len(seen)):
@@ -127,7 +128,7 @@ def _bit_count(bits: int) -> int:
 
 @Kernel
 def _trace(
-    start: int, stop: int, links: Adjacency, sources: Array, search: Search, reach: Array, passing: Array
+    start: int, stop: int, links: Adjacency, sources: Int64s, search: Search, reach: Int64s, passing: Floats
 ) -> None:
     queue, distance, paths, onward = search
     for index in range(start, stop):

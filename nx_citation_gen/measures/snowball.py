@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..graph.intake import from_edges
 from ..native.kernel import Kernel
+from ..native.types import Int32s, Int64s
 from .undirected import Undirected
 
 
@@ -21,7 +21,7 @@ def snowball(g: CitationGraph, u: Undirected, size: int, key: int) -> CitationGr
 
 
 @Kernel
-def _gather(u: Undirected, starts: Array, met: Array, number: Array) -> None:
+def _gather(u: Undirected, starts: Int64s, met: Int32s, number: Int32s) -> None:
     done = size = 0
     for start in starts:
         if number[start] < 0 and size < len(met):

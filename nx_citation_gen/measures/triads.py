@@ -12,6 +12,7 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import unsigned
+from ..native.types import Int8s, Int32s, Int64s3D
 from .adjacency import Adjacency, citations, references
 from .local import pairs, toward_hubs, two_step_work
 from .undirected import Undirected
@@ -68,7 +69,7 @@ def _triangles_by_ties(g: CitationGraph, u: Undirected) -> Array:
 
 @Kernel
 def _add_tie(
-    start: int, stop: int, upward: Adjacency, links: Adjacency, tie: int, listed_by: Array, ties: Array
+    start: int, stop: int, upward: Adjacency, links: Adjacency, tie: int, listed_by: Int32s, ties: Int8s
 ) -> None:
     for node in range(start, stop):
         for edge in range(links.indptr[node], links.indptr[node + 1]):
@@ -78,7 +79,7 @@ def _add_tie(
 
 
 @Kernel
-def _classify(start: int, stop: int, upward: Adjacency, ties: Array, tie_to: Array, counts: Array) -> None:
+def _classify(start: int, stop: int, upward: Adjacency, ties: Int8s, tie_to: Int8s, counts: Int64s3D) -> None:
     indptr, indices = upward
     for first in range(start, stop):
         for edge in range(indptr[first], indptr[first + 1]):

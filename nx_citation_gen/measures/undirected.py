@@ -9,6 +9,7 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import helper
+from ..native.types import Int32s, Int64s
 from .adjacency import Adjacency, adjacency, citations, references
 
 Undirected: TypeAlias = Adjacency  # simple and symmetric: each edge is listed at both of its ends
@@ -24,7 +25,7 @@ def undirected(g: CitationGraph) -> Undirected:
 
 @Kernel
 def _merge(
-    start: int, stop: int, cited: Adjacency, citing: Adjacency, listed_by: Array, indptr: Array, indices: Array
+    start: int, stop: int, cited: Adjacency, citing: Adjacency, listed_by: Int32s, indptr: Int64s, indices: Int32s
 ) -> None:
     for node in range(start, stop):
         listed_by[node] = node

@@ -6,6 +6,7 @@ from ..basics.parameters import Array
 from .kernel import Kernel
 from .primitives import below
 from .stream import branch, uniform
+from .types import Int32s, Int64s
 
 
 def uniforms(key: int, count: int) -> Array:
@@ -20,7 +21,7 @@ def shuffled(items: Array, key: int) -> Array:
 
 
 @Kernel
-def _shuffle(start: int, stop: int, key: int, items: Array) -> None:
+def _shuffle(start: int, stop: int, key: int, items: Int32s | Int64s) -> None:
     for index in range(start, stop):
         other = below(branch(key, index), index + 1)
         items[index], items[other] = items[other], items[index]

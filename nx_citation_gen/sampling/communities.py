@@ -12,6 +12,7 @@ from ..errors import ParameterError
 from ..native.draws import shuffled
 from ..native.kernel import Kernel
 from ..native.stream import uniform
+from ..native.types import Floats, Int32s, Int64s
 
 SUM_TOLERANCE = 0.01 + 1e-12
 
@@ -92,7 +93,7 @@ class Communities:
 
 
 @Kernel
-def _draw(start: int, stop: int, key: int, cumulative: Array, guide: Array, community: Array, sizes: Array) -> None:
+def _draw(start: int, stop: int, key: int, cumulative: Floats, guide: Int32s, community: Int32s, sizes: Int64s) -> None:
     for node in range(start, stop):
         u = uniform(key, node)
         chosen = guide[int(u * len(guide))]

@@ -11,16 +11,17 @@ import numpy as np
 from ..basics.parameters import Array
 from ..native.primitives import below, helper, rare_helper, unsigned
 from ..native.stream import branch
+from ..native.types import Int64s, UInt32s
 
 HORIZON, SHIFT = range(2)
 TRIES = 16
 
 
 class SizeTable(NamedTuple):
-    state: Array  # HORIZON and SHIFT
-    sizes: Array  # at the horizon; one more item, always 0, stands for avoiding no community
-    starts: Array  # of each community, with the nodes lined up by community
-    guide: Array  # the community at every (1 << SHIFT)th place of that line
+    state: Int64s  # HORIZON and SHIFT
+    sizes: Int64s  # at the horizon; one more item, always 0, stands for avoiding no community
+    starts: Int64s  # of each community, with the nodes lined up by community
+    guide: UInt32s  # the community at every (1 << SHIFT)th place of that line
 
 
 def make_size_table(count: int) -> SizeTable:

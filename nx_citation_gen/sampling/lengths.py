@@ -14,6 +14,7 @@ from ..basics.parameters import Array, PerCommunity, per_community, up_to
 from ..errors import ParameterError
 from ..native.kernel import Kernel
 from ..native.stream import branch, uniform, unit
+from ..native.types import Floats2D, Int32s, Int64s
 
 MAX_VARIANCE = 1e12
 NEARLY_POISSON = 1e-6
@@ -96,7 +97,7 @@ def _lowest(mean: float, variance: float) -> int:
 
 
 @Kernel
-def draw_lengths(start: int, stop: int, key: int, laws: Array, community: Array, lengths: Array) -> None:
+def draw_lengths(start: int, stop: int, key: int, laws: Floats2D, community: Int32s, lengths: Int64s) -> None:
     for node in range(start, stop):
         own = community[node]
         offset, coin, sign, k = laws[own, 0], laws[own, 1], laws[own, 2], laws[own, 3]

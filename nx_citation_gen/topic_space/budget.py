@@ -11,6 +11,7 @@ from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.primitives import helper
 from ..native.stream import branch, uniform
+from ..native.types import Floats, Int32s, Int64s, Int64s2D
 from ..sampling.rounding import round_at_random
 from .routes import Routes
 
@@ -20,11 +21,11 @@ MOST_TRADERS = 2000
 
 
 class Budget(NamedTuple):
-    indptr: Array
-    reachable: Array  # for each paper: the earlier outsiders that it may cite, counted up to its list's length
-    account: Array  # for each community: what its papers yet to come will make, and the members so far
-    mu: Array
-    unspent: Array  # for each flow
+    indptr: Int64s
+    reachable: Int32s  # for each paper: the earlier outsiders that it may cite, counted up to its list's length
+    account: Int64s2D  # for each community: what its papers yet to come will make, and the members so far
+    mu: Floats
+    unspent: Int64s  # for each flow
 
 
 def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) -> Budget:
@@ -32,7 +33,11 @@ def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) ->
     N, count = len(wanted), len(m)
     due = round_at_random(m * np.diff(routes.first_member), uniform(key, -1))
     budget = Budget(
-        np.zeros(N + 1, np.int64), np.empty(N, np.int32), np.zeros((count, ACCOUNT_WIDTH), np.int64), mu, np.empty(0)
+        np.zeros(N + 1, np.int64),
+        np.empty(N, np.int32),
+        np.zeros((count, ACCOUNT_WIDTH), np.int64),
+        mu,
+        np.empty(0, np.int64),
     )
     asked = np.bincount(routes.community, wanted, count)
     _fix_lengths.over(0, N, key, wanted, asked, due, routes, budget, work=N)
@@ -49,7 +54,7 @@ def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) ->
 
 @Kernel
 def _fix_lengths(
-    start: int, stop: int, key: int, wanted: Array, asked: Array, due: Array, routes: Routes, budget: Budget
+    start: int, stop: int, key: int, wanted: Int64s, asked: Floats, due: Int64s, routes: Routes, budget: Budget
 ) -> None:
     account = budget.account
     for node in range(start, stop):

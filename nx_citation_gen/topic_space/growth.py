@@ -32,7 +32,7 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> E
     scratch = Scratch(make_cited_set(int(np.diff(indptr).max(initial=0))), *np.zeros((2, len(sizes)), np.int64))
     grow.over(0, N, branch(key, 4), papers, shelf, routes, budget, scratch, indices, work=3 * (len(indices) + N))
 
-    degree = occurrences(indices, N)
+    degree = occurrences(indices, N).astype(np.int32, copy=False)
     adopt(model.adopted, place, routes, indptr, indices, degree, branch(key, 5))
     if model.reciprocity:
         indptr, indices = reciprocate(model.reciprocity, routes, indptr, indices, degree, branch(key, 6))

@@ -6,6 +6,7 @@ from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper, prefetch, rare_helper, unsigned
 from ..native.stream import branch, uniform, unit
+from ..native.types import Float32s, Floats, Int32s, Int64s
 from ..sampling.cited import has_cited
 from .budget import ARRIVED, FEWEST_LEAVING, LEAVING, MOST_LEAVING, REFERENCES, Budget
 from .routes import NO_ROUTE, Routes, destination, route_to
@@ -19,18 +20,18 @@ PREFETCH_AHEAD = 2
 
 
 class Papers(NamedTuple):
-    place: Array
-    appeal: Array
-    arc: Array  # where each community's arc starts, and the last ends
+    place: Floats
+    appeal: Float32s
+    arc: Floats  # where each community's arc starts, and the last ends
     copying: float
-    mean_length: Array  # of each community
+    mean_length: Floats  # of each community
 
 
 class Scratch(NamedTuple):
-    cited: Array
+    cited: Int64s
     # For each community: while `citer` cites, only its first `unseen` members have not been looked at.
-    citer: Array
-    unseen: Array
+    citer: Int64s
+    unseen: Int64s
 
 
 @Kernel
@@ -43,7 +44,7 @@ def grow(
     routes: Routes,
     budget: Budget,
     scratch: Scratch,
-    indices: Array,
+    indices: Int32s,
 ) -> None:
     account, indptr = budget.account, budget.indptr
     for node in range(start, stop):

@@ -7,6 +7,7 @@ from ..basics.parameters import Array
 from ..native.draws import shuffled, uniforms
 from ..native.kernel import Kernel
 from ..native.stream import branch, uniform
+from ..native.types import Floats, Int32s, Int64s
 from ..sampling.histogram import length_histogram
 from ..sampling.lengths import draw_lengths
 from .parameters import Parameters
@@ -59,7 +60,7 @@ def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Arr
 
 @Kernel
 def _choose_arcs(
-    start: int, stop: int, key: int, straying: Array, routes: Routes, lies_in: Array, residents: Array
+    start: int, stop: int, key: int, straying: Floats, routes: Routes, lies_in: Int32s, residents: Int64s
 ) -> None:
     for node in range(start, stop):
         arc, draw = routes.community[node] + 0, branch(key, node)
@@ -70,7 +71,7 @@ def _choose_arcs(
 
 
 @Kernel
-def _place(start: int, stop: int, key: int, community: Array, lies_in: Array, arc: Array, place: Array) -> None:
+def _place(start: int, stop: int, key: int, community: Int32s, lies_in: Int32s, arc: Floats, place: Floats) -> None:
     for node in range(start, stop):
         low, high = arc[lies_in[node]], arc[lies_in[node] + 1]
         along = uniform(key, node)

@@ -9,6 +9,7 @@ from ..native.draws import shuffled, uniforms
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper
 from ..native.stream import branch, uniform
+from ..native.types import Bools, Int32s, Int64s
 from .routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
@@ -38,16 +39,16 @@ def _adopt(
     start: int,
     stop: int,
     key: int,
-    lone: Array,
-    due: Array,
-    nearest: Array,
-    first_later: Array,
-    ring: Array,
-    citing: Array,
+    lone: Int64s,
+    due: Int32s,
+    nearest: Int64s,
+    first_later: Int64s,
+    ring: Int64s,
+    citing: Int64s,
     routes: Routes,
-    indptr: Array,
-    indices: Array,
-    degree: Array,
+    indptr: Int64s,
+    indices: Int32s,
+    degree: Int32s,
 ) -> None:
     for index in range(start, stop):
         paper, later = lone[index], len(citing) - first_later[index]
@@ -99,14 +100,14 @@ def reciprocate(
 def _answer(
     start: int,
     stop: int,
-    soonest: Array,
+    soonest: Int64s,
     routes: Routes,
-    indptr: Array,
-    sources: Array,
-    indices: Array,
-    degree: Array,
-    mutual: Array,
-    missing: Array,
+    indptr: Int64s,
+    sources: Int32s,
+    indices: Int32s,
+    degree: Int32s,
+    mutual: Bools,
+    missing: Int64s,
 ) -> None:
     for index in range(start, stop):
         edge = soonest[index]
@@ -125,15 +126,15 @@ def _answer(
 def _answer_for_others(
     start: int,
     stop: int,
-    soonest: Array,
-    by_flow: Array,
-    first: Array,
-    end: Array,
-    cursor: Array,
-    sources: Array,
-    indices: Array,
-    mutual: Array,
-    missing: Array,
+    soonest: Int64s,
+    by_flow: Int64s,
+    first: Int64s,
+    end: Int64s,
+    cursor: Int64s,
+    sources: Int32s,
+    indices: Int32s,
+    mutual: Bools,
+    missing: Int64s,
 ) -> None:
     for index in range(start, stop):
         edge = soonest[index]

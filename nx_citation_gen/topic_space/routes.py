@@ -9,6 +9,7 @@ from ..basics.parameters import Array
 from ..graph.counts import grouped
 from ..native.primitives import below, helper
 from ..native.stream import unit
+from ..native.types import Floats, Int32s, Int64s
 from ..sampling.flows import Flows
 
 NO_ROUTE = -1
@@ -16,13 +17,13 @@ NO_ROUTE = -1
 
 class Routes(NamedTuple):
     by_flows: bool
-    community: Array  # of each node
-    members: Array  # the nodes, community by community, in order of arrival
-    first_member: Array  # where each community starts in `members`, and where the last ends
-    first_route: Array  # likewise in the arrays below, which have one item per flow
-    target: Array
-    share: Array  # of the source's leaving references
-    cumulative: Array  # the shares so far, within the source
+    community: Int32s  # of each node
+    members: Int32s  # the nodes, community by community, in order of arrival
+    first_member: Int64s  # where each community starts in `members`, and where the last ends
+    first_route: Int64s  # likewise in the arrays below, which have one item per flow
+    target: Int64s
+    share: Floats  # of the source's leaving references
+    cumulative: Floats  # the shares so far, within the source
 
 
 def make_routes(flows: Flows | None, community: Array, sizes: Array) -> Routes:

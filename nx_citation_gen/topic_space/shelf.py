@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper, prefetch, rare_helper, unsigned
 from ..native.stream import branch, uniform
+from ..native.types import Floats, Int64s
 
 SLOTS_PER_PAPER = 4  # for each paper on show; between splits it is up to twice this
 EMPTY, NODE_BITS = -1, 2**32 - 1
@@ -21,13 +21,13 @@ QUANTILES, EXACT_QUANTILES = 1024, 16
 
 
 class Shelf(NamedTuple):
-    slots: Array  # `community << 32 | node`, to cost one memory read
-    size: Array  # its one item counts the slots in use
+    slots: Int64s  # `community << 32 | node`, to cost one memory read
+    size: Int64s  # its one item counts the slots in use
     ageing: float
     fewest_shown: float
     width: float
     tail: float
-    distances: Array
+    distances: Floats
 
 
 def make_shelf(N: int, mean_length: float, width: float, tail: float, ageing: float) -> Shelf:
@@ -43,7 +43,7 @@ def make_shelf(N: int, mean_length: float, width: float, tail: float, ageing: fl
 
 
 @Kernel
-def _tabulate(tail: float, distances: Array) -> None:
+def _tabulate(tail: float, distances: Floats) -> None:
     for quantile in range(QUANTILES):
         distances[quantile] = _distance(tail, 1 - quantile / QUANTILES)
 

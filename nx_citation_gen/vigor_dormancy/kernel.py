@@ -6,6 +6,7 @@ from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper, prefetch
 from ..native.stream import branch, uniform
+from ..native.types import Floats, Int32s, Int64s
 from ..sampling.rounding import round_with_carry
 
 # A dormant node and its in-degree share one word, `degree << 32 | node`, to cost one memory read.
@@ -16,30 +17,37 @@ PREFETCH_AHEAD = 8
 class Fields(NamedTuple):
     """Parameters and pools; each field has a stretch of the `vigorous` and of the `dormant` arrays."""
 
-    m: Array
-    mu: Array
-    carry: Array  # of each field's redirected references
-    offset: Array  # a node's weight is 1 / (offset + slope * in-degree), which is finite for every alpha
-    slope: Array
-    first_vigorous: Array
-    vigorous: Array
-    degree: Array  # of the vigorous nodes
-    first_dormant: Array
-    dormant_count: Array
-    dormant: Array
+    m: Int64s
+    mu: Floats
+    carry: Floats  # of each field's redirected references
+    offset: Floats  # a node's weight is 1 / (offset + slope * in-degree), which is finite for every alpha
+    slope: Floats
+    first_vigorous: Int64s
+    vigorous: Int32s
+    degree: Int64s  # of the vigorous nodes
+    first_dormant: Int64s
+    dormant_count: Int64s
+    dormant: Int64s
 
 
 class Scratch(NamedTuple):
     """Room for one step."""
 
-    picked_by: Array  # for each vigorous slot, the last node that dropped it or was redirected to it
-    nodes: Array  # the own vigorous nodes that are cited
-    weights: Array  # of the m + 2 candidates for deactivation
+    picked_by: Int32s  # for each vigorous slot, the last node that dropped it or was redirected to it
+    nodes: Int32s  # the own vigorous nodes that are cited
+    weights: Floats  # of the m + 2 candidates for deactivation
 
 
 @Kernel
 def grow(
-    start: int, stop: int, key: int, fields: Fields, scratch: Scratch, community: Array, indptr: Array, indices: Array
+    start: int,
+    stop: int,
+    key: int,
+    fields: Fields,
+    scratch: Scratch,
+    community: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
 ) -> None:
     for node in range(start, stop):
         field, node_key = community[node], branch(key, node)

@@ -12,15 +12,16 @@ import numpy as np
 
 from ..basics.parameters import Array
 from ..native.kernel import Kernel
+from ..native.types import Floats, Int64s
 
 
 class Steps(NamedTuple):
     m: int
     spare: int  # the dormant nodes at the start
-    times: Array  # the number of newcomers at each block's start, and at the end
-    climb: Array  # the chance that a citation lifts a node to the next degree of the grid
-    weight: Array
-    strength: Array  # of each block
+    times: Int64s  # the number of newcomers at each block's start, and at the end
+    climb: Floats  # the chance that a citation lifts a node to the next degree of the grid
+    weight: Floats
+    strength: Floats  # of each block
 
 
 class MasterEquation:
@@ -49,7 +50,7 @@ class MasterEquation:
 
 @Kernel
 def _forwards(
-    start: int, stop: int, steps: Steps, vigorous: Array, dormant: Array, staying: Array, leaving: Array
+    start: int, stop: int, steps: Steps, vigorous: Floats, dormant: Floats, staying: Floats, leaving: Floats
 ) -> None:
     for block in range(start, stop):
         length, sleepers = steps.times[block + 1] - steps.times[block], steps.spare + steps.times[block]
@@ -85,7 +86,7 @@ def _forwards(
 
 
 @Kernel
-def _backwards(start: int, stop: int, steps: Steps, vigorous: Array, dormant: Array, newcomer: Array) -> None:
+def _backwards(start: int, stop: int, steps: Steps, vigorous: Floats, dormant: Floats, newcomer: Floats) -> None:
     """`vigorous` and `dormant` become the citations still to come for a node of each degree."""
     for block in range(len(newcomer) - 1 - start, len(newcomer) - 1 - stop, -1):
         length, sleepers = steps.times[block + 1] - steps.times[block], steps.spare + steps.times[block]

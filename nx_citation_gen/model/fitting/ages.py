@@ -7,6 +7,7 @@ from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import STEP
 from ...native.kernel import Kernel
+from ...native.types import Floats, Floats2D, Int32s, Int64s
 
 
 def reference_ages(g: CitationGraph) -> Array:
@@ -55,14 +56,14 @@ def ages_in_arrivals(g: CitationGraph, times: Array) -> Array:
 def _sum_ages(
     start: int,
     stop: int,
-    bounds: Array,
-    dated: Array,
-    indptr: Array,
-    indices: Array,
-    community: Array,
-    size: Array,
-    born: Array,
-    sums: Array,
+    bounds: Int64s,
+    dated: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
+    community: Int32s,
+    size: Floats,
+    born: Floats,
+    sums: Floats2D,
 ) -> None:
     for moment in range(start, stop):
         nodes = dated[bounds[moment] : bounds[moment + 1]]

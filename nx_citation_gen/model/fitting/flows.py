@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import STEP
 from ...native.kernel import Kernel
+from ...native.types import Int32s, Int64s, Int64s2D
 from ...sampling.flows import Flows
 
 TOKEN = 1e-9
@@ -35,7 +35,7 @@ def counted_flows(g: CitationGraph) -> Flows:
 
 
 @Kernel
-def _count_pairs(start: int, stop: int, indptr: Array, indices: Array, community: Array, table: Array) -> None:
+def _count_pairs(start: int, stop: int, indptr: Int64s, indices: Int32s, community: Int32s, table: Int64s2D) -> None:
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             table[community[node], community[indices[edge]]] += 1

@@ -12,6 +12,7 @@ import numpy as np
 from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...native.primitives import helper, unsigned
+from ...native.types import Float32s, Floats, Int64s
 
 LIGHTEST = 0.88  # within an era, as a share of its unit
 RESCALE_AT = 1e100
@@ -19,18 +20,18 @@ BISECTION_STEPS = 5
 
 
 class Ageing(NamedTuple):
-    weight: Array  # of each entry, as a share of its era's unit
+    weight: Float32s  # of each entry, as a share of its era's unit
     # For each pool:
-    q: Array
-    lightest: Array
-    next_weight: Array
-    era: Array
+    q: Floats
+    lightest: Floats
+    next_weight: Floats
+    era: Int64s
     # For each era:
-    first: Array  # slot
-    unit: Array
-    earlier: Array  # the units of all entries before it
-    previous_unit: Array  # as a share of its own
-    floor: Array  # how far back one bisection can reach on this scale
+    first: Int64s  # slot
+    unit: Floats
+    earlier: Floats  # the units of all entries before it
+    previous_unit: Floats  # as a share of its own
+    floor: Int64s  # how far back one bisection can reach on this scale
 
 
 def make_ageing(q: Array, members: Array, entries: int) -> Ageing:

@@ -13,6 +13,7 @@ from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import grouped, ranks_within
 from ...native.primitives import helper, rare_helper
+from ...native.types import Floats, Int32s, Int64s
 from ..parameters import Parameters
 from .sum_trees import SumTrees, draw, draw_log, log_sum, make_trees, put, put_log
 
@@ -24,25 +25,36 @@ class Candidates(NamedTuple):
     has_preferential: bool
     chooses_community: bool
     # For each node:
-    community: Array
-    rank: Array  # within its community
-    free: Array  # the edges that it can still take
-    citations: Array
+    community: Int32s
+    rank: Int32s  # within its community
+    free: Int32s  # the edges that it can still take
+    citations: Int32s
     # For each community:
-    arrived: Array
-    first: Array  # its place in `members`
-    members: Array
+    arrived: Int64s
+    first: Int64s  # its place in `members`
+    members: Int32s
     uniform: SumTrees
     preferential: SumTrees
     communities: SumTrees
 
 
+class LogSumTrees(NamedTuple):
+    """`SumTrees` of logarithms."""
+
+    sums: Floats
+    total: Floats
+    start: Int64s
+    top_shift: Int64s
+    last_leaf: Int64s
+    first_leaf: Int64s
+
+
 class AgedWeights(NamedTuple):
     """Logarithms. Older weights do not shrink; newer ones are larger."""
 
-    decay: Array  # -log q, for each community
-    citations: Array  # for each node
-    trees: SumTrees  # tree 2 c for accidental references to community c, and the next for preferential ones
+    decay: Floats  # -log q, for each community
+    citations: Floats  # for each node
+    trees: LogSumTrees  # tree 2 c for accidental references to community c, and the next for preferential ones
 
 
 def make_candidates(model: Parameters, community: Array, sizes: Array, initial: CitationGraph) -> Candidates:
@@ -57,7 +69,8 @@ def make_candidates(model: Parameters, community: Array, sizes: Array, initial: 
 
 
 def make_aged_weights(q: Array, sizes: Array) -> AgedWeights:
-    return AgedWeights(-np.log(q), np.full(sizes.sum(), -math.inf), make_trees(sizes.repeat(2), -math.inf))
+    trees = LogSumTrees(*make_trees(sizes.repeat(2), -math.inf))
+    return AgedWeights(-np.log(q), np.full(sizes.sum(), -math.inf), trees)
 
 
 @rare_helper

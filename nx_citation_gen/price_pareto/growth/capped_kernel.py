@@ -4,6 +4,7 @@ from ...basics.parameters import Array
 from ...native.kernel import Kernel
 from ...native.primitives import helper
 from ...native.stream import branch, uniform
+from ...native.types import Int32s, Int64s
 from ...sampling.cited import has_cited
 from .budgets import share_of, spend
 from .candidates import (
@@ -31,12 +32,12 @@ def grow_capped(
     given: int,
     rules: Rules,
     routes: FlowQuotas | None,
-    indptr: Array,
-    indices: Array,
+    indptr: Int64s,
+    indices: Int32s,
     candidates: Candidates,
     aged: AgedWeights | None,
-    room: Array,
-    cited: Array,
+    room: Int64s,
+    cited: Int64s,
 ) -> None:
     """Add the nodes from `start` to `stop`, as `grow` does. Those before `given` have their references already.
 

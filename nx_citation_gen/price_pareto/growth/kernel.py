@@ -4,6 +4,7 @@ from ...basics.parameters import Array
 from ...native.kernel import Kernel
 from ...native.primitives import helper, prefetch, seldom, unsigned
 from ...native.stream import branch, unit
+from ...native.types import Int32s, Int64s
 from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
 from .ageing import Ageing, propose
@@ -22,9 +23,9 @@ def grow(
     key: int,
     rules: Rules,
     routes: FlowQuotas | None,
-    community: Array,
-    indptr: Array,
-    indices: Array,
+    community: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
     pools: Pools,
     ageing: Ageing | None,
     size_table: SizeTable,
@@ -171,7 +172,7 @@ def _record(
 
 @Kernel
 def replay(
-    start: int, stop: int, community: Array, indptr: Array, indices: Array, pools: Pools, ageing: Ageing | None
+    start: int, stop: int, community: Int32s, indptr: Int64s, indices: Int32s, pools: Pools, ageing: Ageing | None
 ) -> bool:
     """Put nodes whose references are given into the pools. False if the pools run out of room."""
     for node in range(start, stop):

@@ -10,6 +10,7 @@ import numpy as np
 from ...basics.parameters import Array
 from ...native.primitives import helper, prefetch, unsigned
 from ...native.stream import branch, uniform
+from ...native.types import Floats, Floats2D, Int64s, Int64s2D
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
 from .budgets import share_of, spend
 from .routes import FlowQuotas, take_routes
@@ -19,27 +20,27 @@ PREFETCH_AHEAD = 4  # nodes
 
 
 class Rules(NamedTuple):
-    rho: Array
+    rho: Floats
     exact_mixing: bool  # or else the paper's, where accidental references go anywhere
-    budgets: Array
-    accidental: Array  # for each community, the shares of its staying and of its leaving references
+    budgets: Int64s2D
+    accidental: Floats2D  # for each community, the shares of its staying and of its leaving references
     simple: bool
     longest: int  # the longest list that there is room for
 
 
 class Plan(NamedTuple):
     prefetching: bool
-    arrived: Array  # each community's members, up to the last node planned
-    level: Array  # with ageing, for each reference, what its target's weight must exceed
+    arrived: Int64s  # each community's members, up to the last node planned
+    level: Floats  # with ageing, for each reference, what its target's weight must exceed
     # For each node: where its list starts, and where in it the later references do.
-    start: Array
-    preferential: Array  # after the accidental ones
-    internal: Array  # after those that choose a community
+    start: Int64s
+    preferential: Int64s  # after the accidental ones
+    internal: Int64s  # after those that choose a community
     # For each reference:
-    cited_community: Array  # only for those that choose one; -1 if it is still to be chosen
-    pool: Array
-    key: Array
-    target: Array
+    cited_community: Int64s  # only for those that choose one; -1 if it is still to be chosen
+    pool: Int64s
+    key: Int64s
+    target: Int64s
 
 
 def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:

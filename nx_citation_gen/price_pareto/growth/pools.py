@@ -10,6 +10,7 @@ import numpy as np
 
 from ...basics.parameters import Array
 from ...native.primitives import below, helper, prefetch, rare_helper, seldom, unsigned
+from ...native.types import Int32s, Int64s
 from .ageing import Ageing, total_units, weigh_next
 
 SPAN_BITS = 8  # one draw in about 2 ** 8 falls between a pool's size and its span
@@ -17,13 +18,13 @@ SPAN_BITS = 8  # one draw in about 2 ** 8 falls between a pool's size and its sp
 
 class Pools(NamedTuple):
     k: int
-    entries: Array
-    spare: Array  # its one item is where the unused part of `entries` begins
+    entries: Int32s
+    spare: Int64s  # its one item is where the unused part of `entries` begins
     # For each pool:
-    base: Array
-    size: Array
-    span: Array  # the size, rounded up; it seldom changes, so a draw can be prefetched
-    room: Array
+    base: Int64s
+    size: Int64s
+    span: Int64s  # the size, rounded up; it seldom changes, so a draw can be prefetched
+    room: Int64s
 
 
 def make_pools(sizes: Array, urn_room: Array, spare: int) -> Pools:

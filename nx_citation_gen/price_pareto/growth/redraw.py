@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.parameters import Array
 from ...native.primitives import below, helper
 from ...native.stream import branch, uniform
+from ...native.types import Int64s
 from ...sampling.cited import has_cited, make_cited_set
 from ...sampling.community_choice import SizeTable, try_community
 from .ageing import Ageing, propose
@@ -20,11 +20,11 @@ from .pools import Pools, keep_by_age, try_uniform
 class Cited(NamedTuple):
     """What the current node has cited. Entries name their citer, so nothing needs clearing."""
 
-    edges: Array  # a set
+    edges: Int64s  # a set
     # For each pool: while `citer` cites, only the slots below `top`, which ends in `era`, are left.
-    citer: Array
-    top: Array
-    era: Array
+    citer: Int64s
+    top: Int64s
+    era: Int64s
 
 
 def make_cited(longest_list: int, pool_count: int) -> Cited:

@@ -13,6 +13,7 @@ from ...basics.parameters import Array
 from ...native.kernel import Kernel
 from ...native.primitives import below, helper, prefetch
 from ...native.stream import branch, uniform
+from ...native.types import Floats, Int32s, Int64s, Int64s2D
 from ...sampling.flows import Flows
 from .budgets import LEAVING, Share
 from .sum_trees import SumTrees, add, leaf_at, make_trees
@@ -20,10 +21,10 @@ from .sum_trees import SumTrees, add, leaf_at, make_trees
 
 class FlowQuotas(NamedTuple):
     quotas: SumTrees  # a tree for each citing community
-    first: Array  # of its routes
-    target: Array  # each route's cited community
-    tally: Array  # for each community, the current node's references to it
-    found: Array  # for each of the node's leaving references, its route
+    first: Int64s  # of its routes
+    target: Int64s  # each route's cited community
+    tally: Int64s  # for each community, the current node's references to it
+    found: Int32s  # for each of the node's leaving references, its route
 
 
 def make_routes(flows: Flows, budgets: Array, key: int) -> FlowQuotas:
@@ -36,7 +37,9 @@ def make_routes(flows: Flows, budgets: Array, key: int) -> FlowQuotas:
 
 
 @Kernel
-def _deal(start: int, stop: int, key: int, routes: FlowQuotas, counts: Array, share: Array, budgets: Array) -> None:
+def _deal(
+    start: int, stop: int, key: int, routes: FlowQuotas, counts: Int64s, share: Floats, budgets: Int64s2D
+) -> None:
     """Round the quotas at random, so that they keep their sum."""
     for own in range(start, stop):
         due = uniform(key, own)

@@ -13,19 +13,20 @@ from ...basics.arrays import starts_of
 from ...basics.parameters import Array
 from ...native.primitives import below, helper, unsigned
 from ...native.stream import uniform
+from ...native.types import Int64s
 
 BITS = 2
 CHILDREN = 1 << BITS
 
 
 class SumTrees(NamedTuple):
-    sums: Array
+    sums: Int64s
     # For each tree:
-    total: Array
-    start: Array
-    top_shift: Array
-    last_leaf: Array
-    first_leaf: Array  # its place in `sums`
+    total: Int64s
+    start: Int64s
+    top_shift: Int64s
+    last_leaf: Int64s
+    first_leaf: Int64s  # its place in `sums`
 
 
 def make_trees(leaves: Array, nothing: float = 0) -> SumTrees:

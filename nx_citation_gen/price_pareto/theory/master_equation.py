@@ -14,6 +14,7 @@ import numpy as np
 from ...basics.parameters import Array
 from ...native.kernel import Kernel
 from ...native.primitives import helper
+from ...native.types import Floats, Floats2D
 
 RESOLUTION = 0.025  # the longest step, as a share of the time so far
 SHORTEST_STEP = RESOLUTION / 16
@@ -23,8 +24,8 @@ NO_MEMBERS = 1e-10
 class Citers(NamedTuple):
     """The sources of preferential citations, with an item for each."""
 
-    citations: Array  # per new member of the community
-    at_once: Array  # from one citing node; at least 1
+    citations: Floats  # per new member of the community
+    at_once: Floats  # from one citing node; at least 1
 
 
 class Solution(NamedTuple):
@@ -43,10 +44,10 @@ def degree_grid(highest: float, a: float, nu: float) -> Array:
 
 
 class Steps(NamedTuple):
-    grid: Array
-    per_degree: Array  # the chance that a citation lifts a member to the next degree of the grid
-    progress: Array  # the time at each step's start, and at the end
-    jumps: Array  # for each step and degree, the share of the members that move up; -1 where they end
+    grid: Floats
+    per_degree: Floats  # the chance that a citation lifts a member to the next degree of the grid
+    progress: Floats  # the time at each step's start, and at the end
+    jumps: Floats2D  # for each step and degree, the share of the members that move up; -1 where they end
 
 
 def solve(grid: Array, mass: Array, size: float, start: float, a: float, citers: Citers) -> Solution:
@@ -67,13 +68,13 @@ def _solve(
     size: float,
     a: float,
     citers: Citers,
-    tries: Array,
-    mass: Array,
-    outlook: Array,
-    newcomer: Array,
-    exposure: Array,
-    cited: Array,
-    rate: Array,
+    tries: Floats,
+    mass: Floats,
+    outlook: Floats,
+    newcomer: Floats,
+    exposure: Floats,
+    cited: Floats,
+    rate: Floats,
 ) -> int:
     """Returns the number of steps."""
     grid, count, step, reach = steps.grid, 0, RESOLUTION, len(mass)
