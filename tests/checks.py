@@ -1,14 +1,11 @@
 """Statistical assertions. With fixed seeds they are repeatable; a right sampler fails one in about 10,000."""
 
-import math
 from collections import Counter
-from unittest import mock
 
 import numpy as np
+from interpreter import interpreted
 from reference import outcome_of
 from scipy import stats
-
-from nx_citation_gen.native.kernel import Kernel
 
 FALSE_ALARM = 1e-4
 
@@ -47,13 +44,12 @@ def assert_simple_and_acyclic(g):
 
 
 def sample_both_ways(model, N, seed, **options):
-    """Interpreted, which checks every index and division, and compiled. They must agree."""
-    graphs = []
-    for allowance in (math.inf, -1):
-        with mock.patch.object(Kernel, "allowance", allowance):
-            graphs.append(model.sample(N, seed, **options))
-    assert outcome_of(graphs[0]) == outcome_of(graphs[1])
-    return graphs[0]
+    """Interpreted, which checks every index and division, and built. They must agree."""
+    with interpreted():
+        checked = model.sample(N, seed, **options)
+    g = model.sample(N, seed, **options)
+    assert outcome_of(g) == outcome_of(checked)
+    return g
 
 
 def summary(outcome):

@@ -1,10 +1,14 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from interpreter import interpreted
+
+from nx_citation_gen.native import kernel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -19,6 +23,21 @@ def data():
         assert not os.environ.get("REQUIRE_REAL_DATA"), f"the real networks are not in {folder}"
         pytest.skip(f"the real networks are not in {folder}")
     return folder
+
+
+@pytest.fixture(params=["interpreted", "built"])
+def either_way(request):
+    """Run the test with the kernels interpreted, which checks every index, and again with the built ones."""
+    with interpreted() if request.param == "interpreted" else nullcontext():
+        yield
+
+
+@pytest.fixture(params=["interpreted", "built", "in small chunks"])
+def any_way(request, monkeypatch):
+    if request.param == "in small chunks":
+        monkeypatch.setattr(kernel, "CHUNK_WORK", 50)
+    with interpreted() if request.param == "interpreted" else nullcontext():
+        yield
 
 
 @pytest.fixture

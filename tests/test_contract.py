@@ -105,21 +105,6 @@ def test_growth_that_runs_out_of_room_twice_raises(monkeypatch):
         ncg.PricePareto(2, 4, 0.5).sample(100, 1)
 
 
-def test_numba_may_be_switched_off(python):
-    code = "import nx_citation_gen as ncg; print(ncg.PricePareto(2, 10, 0.5).sample(16_000, 1).indices.sum())"
-    assert python("-c", code, NUMBA_DISABLE_JIT="1").stdout == python("-c", code).stdout
-
-
-def test_numbas_cache_is_fresh_after_a_helper_in_another_folder_changes(python, tmp_path):
-    (tmp_path / "shared").mkdir()
-    header = "from nx_citation_gen.native import kernel as jit, primitives\n"
-    kernel = "from shared.step import step\n@jit.Kernel\ndef run(value):\n    return step(value)\n"
-    (tmp_path / "kernel.py").write_text(header + kernel)
-    for gain in (1, 20):
-        (tmp_path / "shared/step.py").write_text(header + f"@primitives.helper\ndef step(x):\n    return x + {gain}\n")
-        assert python("-c", "import kernel; print(kernel.run(100, work=1e9))").stdout == f"{100 + gain}\n"
-
-
 @pytest.mark.parametrize(
     ("membership", "files"),
     [

@@ -15,7 +15,6 @@ from reference import outcome_of
 
 import nx_citation_gen as ncg
 from nx_citation_gen.basics import memory
-from nx_citation_gen.native import kernel as jit
 
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
@@ -30,10 +29,7 @@ MODELS = [model for model, _ in PINNED]
 
 
 @pytest.mark.parametrize(("model", "checksum"), PINNED)
-@pytest.mark.parametrize(("allowance", "chunk"), [(math.inf, 1 << 18), (-1, 1 << 18), (-1, 50)])
-def test_one_seed_gives_one_graph_interpreted_or_compiled_in_any_chunks(monkeypatch, model, checksum, allowance, chunk):
-    monkeypatch.setattr(jit.Kernel, "allowance", allowance)
-    monkeypatch.setattr(jit, "CHUNK_WORK", chunk)
+def test_one_seed_gives_one_graph_interpreted_or_built_in_any_chunks(model, checksum, any_way):
     assert zlib.crc32(str(outcome_of(model.sample(600, 1))).encode()) == checksum
 
 

@@ -10,12 +10,6 @@ from nx_citation_gen.measures import communities, flow, local, order, paths, tri
 from nx_citation_gen.measures.adjacency import references
 from nx_citation_gen.measures.snowball import snowball
 from nx_citation_gen.measures.undirected import undirected
-from nx_citation_gen.native.kernel import Kernel
-
-
-@pytest.fixture(params=["interpreted", "compiled"])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(Kernel, "allowance", np.inf if request.param == "interpreted" else -1)
 
 
 def random_digraph(seed):

@@ -17,9 +17,9 @@ def test_functions_are_on_networkx_whatever_is_imported_first(python, imports):
     assert python("-c", code).stdout == "54\n"
 
 
-def test_importing_networkx_loads_nothing_heavy_and_a_small_graph_needs_no_numba(python):
-    report = "print(sorted({'numpy', 'scipy', 'numba', 'igraph'} & {*sys.modules}))"
-    code = f"import sys, networkx as nx; {report}; nx.price_pareto_graph(1000, 10, 0.5); {report}"
+def test_importing_networkx_loads_nothing_heavy_and_a_graph_needs_only_numpy(python):
+    report = "print(sorted({'numpy', 'scipy', 'numba', 'llvmlite', 'igraph'} & {*sys.modules}))"
+    code = f"import sys, networkx as nx; {report}; nx.price_pareto_graph(30_000, 10, 0.5); {report}"
     assert python("-c", code).stdout == "[]\n['numpy']\n"
 
 
@@ -38,33 +38,3 @@ def test_every_public_name_loads():
     assert all(callable(getattr(ncg, name)) for name in dir(ncg))
     with pytest.raises(AttributeError, match="no_such_name"):
         _ = ncg.no_such_name
-
-
-def test_kernels_compile_where_no_cache_can_be_written(python):
-    code = """
-import numba.core.caching, nx_citation_gen as ncg
-numba.core.caching.CacheImpl._locator_classes = []
-print(ncg.VigorDormancy(5, 6, 7).sample(100_006).number_of_edges())
-"""
-    assert python("-c", code).stdout == "500000\n"
-
-
-def test_interrupt_stops_a_compiled_run_between_chunks(python):
-    code = """
-import signal, nx_citation_gen as ncg
-from nx_citation_gen.price_pareto.growth.kernel import grow
-model = ncg.PricePareto(3, 10, 0.5)
-model.sample(100_000)
-compiled, stops = grow.compiled, []
-def interrupted(start, stop, *rest):
-    stops.append(stop)
-    if len(stops) == 2:
-        signal.raise_signal(signal.SIGINT)
-    return compiled(start, stop, *rest)
-grow.compiled = interrupted
-try:
-    model.sample(5_000_000)
-except KeyboardInterrupt:
-    print(stops[-1])
-"""
-    assert 0 < int(python("-c", code).stdout) < 100_000

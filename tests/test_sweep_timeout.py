@@ -77,16 +77,15 @@ def test_a_hung_thread_gets_no_exception_and_does_not_keep_python_running(python
 
 
 @pytest.mark.parametrize("held", ["None", "threading.Lock()"], ids=["process", "thread"])
-def test_compiling_does_not_count(python, held):
+def test_importing_does_not_count(python, tmp_path, held):
+    (tmp_path / "slow.py").write_text("import time; time.sleep(1.5)")
     code = f"""if True:
-        import threading, time, nx_citation_gen as ncg
+        import threading, nx_citation_gen as ncg
         held = {held}
         def make(seed):
-            import numba.extending
-            def slow(): return held
-            numba.extending.overload(slow)(lambda: time.sleep(3) or (lambda: 20))
-            return ncg.PricePareto(2, 3, 0.5).sample(numba.njit(lambda: slow())(), seed)
-        print(ncg.sweep(make, seeds=1, timeout=2)["error"].isna().all())
+            import slow
+            return ncg.PricePareto(2, 3, 0.5).sample(20, seed) if held or slow else None
+        print(ncg.sweep(make, seeds=1, timeout=1)["error"].isna().all())
     """
     assert python("-c", code).stdout.strip() == "True"
 

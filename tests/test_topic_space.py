@@ -18,7 +18,6 @@ from nx_citation_gen import TopicSpace
 from nx_citation_gen.basics import memory
 from nx_citation_gen.measures.detectors import DETECTORS
 from nx_citation_gen.measures.scores import ami
-from nx_citation_gen.native import kernel as jit
 
 CYCLE = [[0, 3, 1], [0, 0, 1], [1, 1, 0]]
 
@@ -255,10 +254,7 @@ PINNED = [
 
 
 @pytest.mark.parametrize(("model", "checksum"), PINNED)
-@pytest.mark.parametrize(("allowance", "chunk"), [(math.inf, 1 << 18), (-1, 1 << 18), (-1, 50)])
-def test_one_seed_gives_one_graph_interpreted_or_compiled_in_any_chunks(monkeypatch, model, checksum, allowance, chunk):
-    monkeypatch.setattr(jit.Kernel, "allowance", allowance)
-    monkeypatch.setattr(jit, "CHUNK_WORK", chunk)
+def test_one_seed_gives_one_graph_interpreted_or_built_in_any_chunks(model, checksum, any_way):
     assert zlib.crc32(str(outcome_of(model.sample(600, 1))).encode()) == checksum
 
 

@@ -43,7 +43,8 @@ def _integers(name: str, values: Any, dtype: type, low: int, high: int, meaning:
     for extreme in (array.min(), array.max()) if array.size else ():
         if not low <= int(extreme) <= high:
             refuse(name, f"{meaning}, from {low} to {high}", extreme)
-    return array.astype(dtype, order="C", copy=array.flags.writeable)  # its owner could still change a writable one
+    # Its owner could still change a writable one, and kernels need it aligned.
+    return array.astype(dtype, order="C", copy=array.flags.writeable or not array.flags.aligned)
 
 
 def _column(name: str, values: Any, N: int) -> Array:

@@ -30,7 +30,7 @@ class Adjacency(NamedTuple):
 
 
 def adjacency(indptr: Array, indices: Array) -> Adjacency:
-    """Read-only, like a graph's own arrays, so that one compiled kernel serves both."""
+    """Read-only, like a graph's own arrays."""
     return Adjacency(read_only(indptr), read_only(indices))
 
 

@@ -8,7 +8,7 @@ from ..basics.parameters import Array
 from ..basics.threads import in_threads
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
-from ..native.primitives import helper, unsigned
+from ..native.primitives import bit_count, helper, unsigned
 from ..native.types import Floats, Int32s, Int64s
 from .adjacency import Adjacency
 
@@ -103,7 +103,7 @@ def _spread(start: int, stop: int, links: Adjacency, sources: Int64s, waves: Wav
             for slot in range(size):
                 node = front[slot] = reached[slot]
                 carried[slot], arriving[node] = arriving[node], 0
-                pairs[distance] += _bit_count(carried[slot])
+                pairs[distance] += bit_count(carried[slot])
             front_size, size, distance = size, 0, distance + 1
             for slot in range(front_size):
                 for edge in range(links.indptr[front[slot]], links.indptr[front[slot] + 1]):
@@ -115,15 +115,6 @@ def _spread(start: int, stop: int, links: Adjacency, sources: Int64s, waves: Wav
                             size += 1
                         arriving[neighbour] |= new
                         seen[neighbour] |= new
-
-
-@helper
-def _bit_count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @Kernel

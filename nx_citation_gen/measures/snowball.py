@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import STEP
 from ..graph.intake import from_edges
 from ..native.kernel import Kernel
 from ..native.types import Int32s, Int64s
@@ -14,7 +13,7 @@ def snowball(g: CitationGraph, u: Undirected, size: int, key: int) -> CitationGr
     """The subgraph of the first `size` nodes that breadth-first searches from random nodes meet."""
     starts, met = np.random.default_rng(key).permutation(len(g))[:size], np.empty(size, np.int32)
     number = np.full(len(g), -1, np.int32)
-    _gather(u, starts, met, number, work=STEP * len(u.indices) * size / len(g))
+    _gather(u, starts, met, number)
     sources, targets = number[g.sources()], number[g.indices]
     kept = (sources >= 0) & (targets >= 0)
     return from_edges(size, sources[kept], targets[kept], community=g.community[met], labels=g.labels)

@@ -1,51 +1,92 @@
-"""The only module that imports numba."""
+"""Compile kernels to object code, with numba. Only the build imports this module."""
 
-import inspect
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
-from pathlib import Path
+from itertools import count
+from types import NoneType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable
+from numba.np.arrayobj import populate_array
 
-from . import primitives
+from . import packing, primitives
+from .signature import Declared, result_of
 
 # Kernels allocate nothing, so they can go without reference counts, which would dominate their inner loops.
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
+SCALARS = {NoneType: types.none, bool: types.boolean, int: types.int64, float: types.float64}
+WORDS = types.CPointer(types.int64)
+
 _registered: set[Callable[..., Any]] = set()
 
 
-def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first call, without the GIL, and cache on disk where a folder is writable."""
-    for helper in set(primitives.helpers) - _registered:
-        register_jitable(forceinline=primitives.helpers[helper], **OPTIONS)(helper)
-        _registered.add(helper)
-    # numba watches only the kernel's own file, so the name of its cache carries a checksum of all that it uses.
-    function.__qualname__ = f"{function.__name__}_{_stamp(function)}"
-    try:
-        return numba.njit(nogil=True, cache=True, **OPTIONS)(function)
-    except RuntimeError:
-        return numba.njit(nogil=True, **OPTIONS)(function)
+def compile_kernel(function: Callable[..., Any], variant: Declared) -> Any:
+    """A C function that takes the words of `packing.pack`, and returns the kernel's result."""
+    for callee, inlined in {**primitives.helpers, function: True}.items():
+        if callee not in _registered:
+            register_jitable(forceinline=inlined, no_cfunc_wrapper=True, **OPTIONS)(callee)
+            _registered.add(callee)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _read(context, builder, arguments[0], variant, count())
+
+    unpack: Any = intrinsic(lambda _, words: (_type(variant)(words), emit))
+    return numba.cfunc(SCALARS[result_of(function)](WORDS), **OPTIONS)(lambda words: function(*unpack(words)))
 
 
-def _stamp(function: Callable[..., Any]) -> int:
-    """Of the kernel's module, and of those that its helpers and named tuples come from: sources and constants."""
-    modules, parts = [inspect.getmodule(function)], [Path(__file__).read_bytes()]
-    for module in modules:
-        parts.append(Path(file).read_bytes() if (file := getattr(module, "__file__", None)) else b"")
-        for name, value in list(getattr(module, "__dict__", {}).items()):
-            if isinstance(value, int | float):
-                parts.append(f"{name}={value}".encode())
-            is_helper = inspect.isfunction(value) and value in primitives.helpers
-            if (is_helper or (inspect.isclass(value) and issubclass(value, tuple))) and (
-                inspect.getmodule(value) not in modules
-            ):
-                modules.append(inspect.getmodule(value))
-    return zlib.crc32(b"".join(parts))
+def compile_packer() -> Any:
+    return numba.cfunc(types.boolean(types.int64, WORDS, WORDS), **OPTIONS)(packing.pack)
+
+
+def object_code(entry: Any, symbol: str, triple: str) -> tuple[bytes, set[str]]:
+    """An object file that exports only this C function, and the names of what it imports.
+
+    The code is for a generic processor. Nothing allows LLVM to reorder or fuse floating-point operations, so that
+    they round alike on every platform.
+    """
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machine = llvm.Target.from_triple(triple).create_target_machine("generic", opt=3, reloc="pic", codemodel="default")
+    module = llvm.parse_assembly(entry.inspect_llvm())
+    module.triple, module.data_layout = triple, str(machine.target_data)
+    for value in [*module.functions, *module.global_variables]:
+        if value.name == entry.native_name:
+            value.name = symbol
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes.getModulePassManager().run(module, passes)
+    imports = {value.name for value in [*module.functions, *module.global_variables] if value.is_declaration}
+    return machine.emit_object(module), {name for name in imports if not name.startswith("llvm.")}
+
+
+def _type(declared: Declared) -> Any:
+    if declared.kind is np.ndarray:
+        return numba.typeof(np.empty((1,) * declared.ndim, declared.dtype))
+    return SCALARS.get(declared.kind) or types.BaseTuple.from_types(list(map(_type, declared.fields)), declared.kind)
+
+
+def _read(context: Any, builder: Any, words: Any, declared: Declared, rows: Iterator[int]) -> Any:
+    """Emit the instructions that rebuild an argument from its words."""
+    kind, first = _type(declared), packing.WIDTH * next(rows)
+    if declared.fields:
+        parts = [_read(context, builder, words, part, rows) for part in declared.fields]
+        return context.make_tuple(builder, kind, parts)
+    value, *shape = (builder.load(cgutils.gep(builder, words, first + index)) for index in range(1 + declared.ndim))
+    if declared.kind is np.ndarray:
+        array, strides = context.make_array(kind)(context, builder), [cgutils.intp_t(np.dtype(declared.dtype).itemsize)]
+        for length in shape[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], length))
+        populate_array(array, builder.inttoptr(value, array.data.type), shape, strides, strides[-1], None)
+        return array._getvalue()
+    if declared.kind is float:
+        return builder.bitcast(value, ir.DoubleType())
+    return context.get_dummy_value() if declared.kind is NoneType else context.cast(builder, value, types.int64, kind)
 
 
 def _primitive(function: Callable[..., Any], result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -68,6 +109,11 @@ def _below(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.trunc(builder.lshr(product, wide(64)), word)
 
 
+@_primitive(primitives.bit_count, types.int64, types.int64)
+def _bit_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
 @_primitive(primitives.prefetch, types.void, types.Array, types.Integer)
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
@@ -85,3 +131,14 @@ def _seldom(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = ir.FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
     expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
     return builder.call(expect, [arguments[0], cgutils.false_bit])
+
+
+@_primitive(packing.peek, types.int64, types.int64)
+def _peek(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(builder.inttoptr(arguments[0], cgutils.intp_t.as_pointer()))
+
+
+@_primitive(packing.convert, types.int64, types.int64, types.int64)
+def _call_python(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = ir.FunctionType(cgutils.intp_t, [cgutils.intp_t])
+    return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])

@@ -1,61 +1,88 @@
-"""Run a kernel as plain Python for small jobs, and compiled by numba for large ones.
+"""Kernels: loops that are written in Python, and compiled to machine code when the package is built."""
 
-Loading numba takes longer than making a small graph, so kernels are interpreted until the process has
-spent about that long on them. Both ways run one source and give the same numbers.
-"""
-
+import ctypes
 from collections.abc import Callable
-from threading import Lock
-from typing import Any
+from functools import cache, cached_property
+from types import NoneType
+from typing import Any, NamedTuple
 
-import numpy as np
+from .library import load, symbols_of
+from .packing import ROWS, WIDTH, layout_of, pack
+from .signature import Declared, conformed, result_of, variants_of
 
-# Work is counted in references drawn, or steps of like cost: some microseconds each, interpreted.
-INTERPRETED_WORK = 150_000
-# A compiled call ignores Ctrl-C, so none gets more work than this.
+# Work is counted in references drawn, or steps of like cost. Machine code ignores Ctrl-C, so no call gets more.
 CHUNK_WORK = 1 << 18
 
-_compiling = Lock()
+RESULTS = {NoneType: None, bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
+
+
+class Built(NamedTuple):
+    """One variant of a kernel, ready to be called."""
+
+    layout: Any
+    words: Any  # the type of array that holds its packed arguments
+    run: Callable[[Any], Any]
 
 
 class Kernel:
-    """A function of numbers, arrays and named tuples of them. It allocates nothing."""
+    """A top-level function whose arguments are annotated as `native.types` says. It runs without the GIL.
 
-    allowance: float = INTERPRETED_WORK
+    It allocates nothing and raises nothing, and calls only helpers, primitives and `math`.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.compiled: Callable[..., Any] | None = None
 
-    def __call__(self, *arguments: Any, work: float) -> Any:
-        function, arguments = self._prepare(arguments, work)
-        return function(*arguments)
+    def __call__(self, *arguments: Any) -> Any:
+        run, words = self._prepare(arguments)
+        return run(words)
 
     def over(self, start: int, stop: int, *arguments: Any, work: float) -> bool:
         """Call `function(low, high, *arguments)` on chunks of a range. False if a chunk returns False."""
-        function, arguments = self._prepare(arguments, work)
-        step = max(1, int((stop - start) * CHUNK_WORK / max(work, 1)))
-        for low in range(start, stop, step):  # noqa: SIM110, as tiny graphs would notice a generator
-            if function(low, min(low + step, stop), *arguments) is False:
+        # The words hold only addresses, so the arguments must stay alive until the last chunk is done.
+        run, words = self._prepare((start, stop, *arguments))
+        if work <= CHUNK_WORK:
+            return start >= stop or run(words) is not False
+        step = max(1, int((stop - start) * CHUNK_WORK / work))
+        for low in range(start, stop, step):
+            words[WIDTH], words[2 * WIDTH] = low, min(low + step, stop)
+            if run(words) is False:
                 return False
         return True
 
-    def _prepare(self, arguments: tuple[Any, ...], work: float) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        Kernel.allowance -= work
-        if Kernel.allowance < 0 and self.compiled is None:
-            with _compiling:
-                from .compiler import compile_kernel
+    @cached_property
+    def variants(self) -> list[Declared]:
+        return variants_of(self.function)
 
-                self.compiled = self.compiled or compile_kernel(self.function)
-        if Kernel.allowance >= 0 or self.compiled is None or self.compiled is self.function:  # NUMBA_DISABLE_JIT
-            return self.function, tuple(map(_as_python, arguments))
-        return self.compiled, arguments
+    @cached_property
+    def symbols(self) -> list[str]:
+        return symbols_of(self.function, self.variants)
+
+    @cached_property
+    def _built(self) -> list[Built]:
+        prototype = ctypes.CFUNCTYPE(RESULTS[result_of(self.function)], ctypes.c_void_p)
+        layouts = map(layout_of, self.variants)
+        return [
+            Built(layout, ctypes.c_int64 * (WIDTH * layout[ROWS]), load(symbol, prototype))
+            for layout, symbol in zip(layouts, self.symbols, strict=True)
+        ]
+
+    def _prepare(self, arguments: tuple[Any, ...]) -> tuple[Callable[[Any], Any], Any]:
+        """The variant that takes these arguments, and their words."""
+        packer = _packer()
+        for _ in range(2):
+            for layout, blank, run in self._built:
+                if packer(arguments, layout, words := blank()):
+                    return run, words
+            arguments = conformed(self.variants, arguments, self.function.__name__)
+        raise ImportError("the kernels cannot read the objects of this version of Python or NumPy; please report this")
 
 
-def _as_python(argument: Any) -> Any:
-    """Memory views yield Python numbers, which are faster than NumPy's scalars and cannot overflow."""
-    if isinstance(argument, np.ndarray):
-        return argument.data
-    if hasattr(argument, "_fields"):
-        return type(argument)(*map(_as_python, argument))
-    return argument
+def packer_symbol() -> str:
+    return symbols_of(pack, [Declared("", tuple)])[0]
+
+
+@cache
+def _packer() -> Callable[..., bool]:
+    keeping_the_gil = ctypes.PYFUNCTYPE(ctypes.c_bool, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
+    return load(packer_symbol(), keeping_the_gil)

@@ -35,6 +35,11 @@ def below(key: int, count: int) -> int:
     return key * count >> 63
 
 
+def bit_count(bits: int) -> int:
+    """How many bits are set in an integer that is not negative."""
+    return bits.bit_count()
+
+
 def prefetch(array: Any, index: int) -> None:
     """Compiled, start loading `array[index]` into the cache. Any index is safe."""
 

@@ -1,4 +1,4 @@
-"""A time limit that leaves out compiling, importing and waiting, and never reaches into a thread."""
+"""A time limit that leaves out importing and waiting, and never reaches into a thread."""
 
 import sys
 import time
@@ -44,13 +44,9 @@ def result_within(outcome: Future[Any], seconds: float, preparing: Callable[[], 
 
 
 def is_preparing(thread: Thread) -> bool:
-    """Whether it imports or waits for igraph, or numba compiles in any thread, which holds up all the others."""
-    for ident, top in sys._current_frames().items():
-        modules = [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(top)]
-        if any(module.startswith("numba.core.") for module in modules):
-            return True
-        if ident == thread.ident:
-            waits = top.f_code.co_name == seeded_igraph.__name__
-            if waits or "importlib._bootstrap" in modules:
-                return True
-    return False
+    """Whether it imports a module, or waits for its turn with igraph."""
+    top = sys._current_frames().get(thread.ident or 0)
+    if top is None:
+        return False
+    importing = any(frame.f_globals.get("__name__") == "importlib._bootstrap" for frame, _ in traceback.walk_stack(top))
+    return importing or top.f_code.co_name == seeded_igraph.__name__

@@ -57,7 +57,7 @@ def sweep(
         A CSV file that gets each row as it finishes. Rows already in it are not run again, provided that they
         come from the same generator and detector. A file that mixes versions of this package gives a warning.
     timeout : float, default 120
-        The seconds that making one graph may take, apart from compiling, importing and waiting.
+        The seconds that making one graph may take, apart from importing and waiting.
     progress : bool, optional
         Show a progress bar. By default it shows on a terminal.
 

@@ -36,7 +36,7 @@ def make_shelf(N: int, mean_length: float, width: float, tail: float, ageing: fl
     splits = int(needed / 16).bit_length() - 1
     size = math.ceil(needed / 2**splits)
     distances = np.empty(QUANTILES)
-    _tabulate(tail, distances, work=QUANTILES / 10)
+    _tabulate(tail, distances)
     slots = np.empty(size << splits, np.int64)
     slots[:size] = EMPTY
     return Shelf(slots, np.array([size], np.int64), ageing, fewest_shown, width, tail, distances)

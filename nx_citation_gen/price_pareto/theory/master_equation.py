@@ -58,7 +58,7 @@ def solve(grid: Array, mass: Array, size: float, start: float, a: float, citers:
     )
     mass, outlook, newcomer, scratch = mass.copy(), grid.copy(), np.zeros(most_steps + 1), np.empty((3, len(grid)))
     arrays = citers, citers.at_once.copy(), mass, outlook, newcomer, *scratch
-    count = _solve(steps, size, a, *arrays, work=most_steps * len(grid) * len(citers.at_once) / 40)
+    count = _solve(steps, size, a, *arrays)
     return Solution(mass, outlook, steps.progress[: count + 1], newcomer[: count + 1])
 
 

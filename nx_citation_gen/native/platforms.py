@@ -1,0 +1,31 @@
+"""The platforms that the library can be built for, from any one of them."""
+
+import platform
+import sys
+from typing import NamedTuple
+
+
+class Platform(NamedTuple):
+    system: str  # as in `sys.platform`
+    triple: str  # LLVM's name
+    wheel_tag: str
+
+
+# On Linux the library asks for no version of any symbol, so it is as portable as NumPy 1.26's wheels.
+PLATFORMS = {
+    "linux-x86_64": Platform("linux", "x86_64-unknown-linux-gnu", "manylinux_2_17_x86_64"),
+    "linux-arm64": Platform("linux", "aarch64-unknown-linux-gnu", "manylinux_2_17_aarch64"),
+    "darwin-x86_64": Platform("darwin", "x86_64-apple-macosx11.0", "macosx_11_0_x86_64"),
+    "darwin-arm64": Platform("darwin", "aarch64-apple-macosx11.0", "macosx_11_0_arm64"),
+    "win32-x86_64": Platform("win32", "x86_64-pc-windows-msvc", "win_amd64"),
+}
+
+
+def this_platform() -> Platform:
+    machine = platform.machine().lower()
+    if sys.platform == "win32":  # where an emulated Python reports the real processor
+        machine = "x86_64" if "AMD64" in sys.version else machine
+    name = f"{sys.platform}-{'arm64' if machine == 'aarch64' else machine}"
+    if name not in PLATFORMS or sys.maxsize < 2**32:
+        raise RuntimeError(f"the kernels need a 64-bit Python on one of {', '.join(PLATFORMS)}; this is {name}")
+    return PLATFORMS[name]
