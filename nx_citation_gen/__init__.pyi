@@ -19,8 +19,10 @@ from .generators.topic_space import topic_space_graph as topic_space_graph
 from .graph.citation_graph import CitationGraph as CitationGraph
 from .graph.ground_truth import as_lfr as as_lfr
 from .graph.ground_truth import as_sbm as as_sbm
+from .graph.ground_truth import cover as cover
 from .graph.ground_truth import mixing as mixing
 from .graph.ground_truth import partition as partition
+from .graph.scoring import score as score
 from .measures.detectors import Detector as Detector
 from .model.base import Model as Model
 from .model.base import load_model as load_model

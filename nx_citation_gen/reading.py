@@ -11,19 +11,23 @@ import numpy as np
 import pyarrow as pa
 
 from .basics.atomic import PathLike
+from .basics.columns import values_of
 from .basics.parameters import Array, refuse
 from .errors import ParameterError
 from .files.archive import read_archive
-from .files.chosen_columns import labels_and_node_data, with_label_attribute
+from .files.chosen_columns import labels_and_node_data, whole_if_all, with_label_attribute
 from .files.contents import COMMUNITY, Choices, Contents
 from .files.formats import format_of
 from .files.names import labels_beside
 from .files.readers import TABLES, read_contents, with_labels_file
 from .files.source import naming
-from .graph.citation_graph import UNLABELLED, CitationGraph
+from .graph.citation_graph import CitationGraph
 from .graph.intake import from_edges
-from .graph.labels import numbered_labels
 from .model.generated import with_model
+from .truth.attributes import from_attributes, names_at, truth_columns
+from .truth.checks import checked_level
+from .truth.labels import from_labels
+from .truth.truth import Truth
 
 
 def read_graph(
@@ -94,8 +98,9 @@ def read_graph(
         if columns is not None and kind not in TABLES:
             raise ParameterError(f"it is no table ({kind}), so columns does not apply")
         if kind == "npz":
-            fields, attributes = read_archive(path)
-            stored = CitationGraph(**fields)
+            fields, levels, attributes = read_archive(path)
+            finest, *coarser = (checked_level(**level) for level in levels)
+            stored = CitationGraph(**fields, truth=replace(finest, coarser=tuple(coarser)))
             if not (labels or reverse) and label_column is None and time_column is None:
                 return with_model(stored, attributes)
             contents = _contents_of(stored, attributes)
@@ -145,17 +150,18 @@ def _is_column(column: Any) -> bool:
 def _relabelled(contents: Contents, path: Path, choices: Choices, of_table: bool) -> Contents:
     """The file's labels take the place of a graph format's own, unless it only adds other columns."""
     columns = dict(contents.columns)
-    own = columns.pop(COMMUNITY, None)
+    own = {name: columns.pop(name) for name in truth_columns(columns)}
     contents = with_labels_file(replace(contents, columns=columns), path, format_of(path), choices, of_table)
     if COMMUNITY in contents.columns:
         return replace(contents, attributes={})
-    return contents if own is None or of_table else contents.with_labels(own)
+    return contents if of_table else replace(contents, columns={**own, **contents.columns})
 
 
 def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:
-    columns = {COMMUNITY: np.fromiter(g.node_labels(), object), **g.node_data}
-    about = attributes | {"communities": json.dumps(g.labels)}
-    return Contents(pa.array(map(str, g.node_names()), pa.string()), g.sources(), g.indices, columns, about)
+    columns = {name: np.fromiter(values, object) for name, values in g.stored_labels().items()} | dict(g.node_data)
+    about = attributes | {names_at(number)[1]: json.dumps(level.labels) for number, level in enumerate(g.truth.levels)}
+    ids = pa.array(map(str, g.node_names()), pa.string())
+    return Contents(ids, g.sources(), g.indices, columns, about, edge_columns=g.edge_data)
 
 
 def _graph(contents: Contents, kind: str, time_column: Any, stored: CitationGraph | None) -> CitationGraph:
@@ -163,14 +169,24 @@ def _graph(contents: Contents, kind: str, time_column: Any, stored: CitationGrap
     if ids is not None and (not len(ids) or (ids.dtype != object and (ids == np.arange(len(ids))).all())):
         ids = None
     labels, node_data = labels_and_node_data(contents, time_column)
-    names: tuple[Any, ...] | None
-    community, names = np.full(len(contents.ids), UNLABELLED, np.int32), ()
-    if labels is not None and kind in TABLES and ids is None and _are_our_numbers(labels):
-        community, names = labels, None
-    elif labels is not None:
-        community, names = numbered_labels(labels, _stored_names(contents))
-    fields = {"community": community, "labels": names, "node_data": node_data, "notes": contents.notes}
+    columns = truth_columns(node_data | ({} if labels is None else {COMMUNITY: labels}))
+    orders = {name: order for name in contents.attributes if (order := _stored_names(contents, name))}
+    if columns.keys() - {COMMUNITY}:
+        values = {name: _as_labels(column) for name, column in columns.items()}
+        truth = from_attributes(values, contents.ids.to_pylist(), orders)
+    elif labels is None:
+        truth = Truth(np.full(len(contents.ids), -1, np.int32), ())
+    elif kind in TABLES and ids is None and _are_our_numbers(labels):
+        truth = Truth(labels)
+    else:
+        truth = from_labels(labels, orders.get("communities"))
+    node_data = {name: column for name, column in node_data.items() if name not in columns}
+    fields = {"truth": truth, "node_data": node_data, "edge_data": contents.edge_columns, "notes": contents.notes}
     return from_edges(len(contents.ids), contents.sources, contents.targets, ids, **fields)
+
+
+def _as_labels(column: Any) -> list[Any]:
+    return values_of(whole_if_all(column)) if isinstance(column, np.ndarray) else column
 
 
 def _are_our_numbers(labels: Array) -> bool:
@@ -178,10 +194,10 @@ def _are_our_numbers(labels: Array) -> bool:
     return labels.dtype.kind == "i" and bool(((labels >= 0) & (labels < len(labels))).all())
 
 
-def _stored_names(contents: Contents) -> list[Any] | None:
+def _stored_names(contents: Contents, name: str) -> list[Any] | None:
     """The communities in the order in which they were written, with the empty ones."""
     with suppress(KeyError, TypeError, ValueError, RecursionError):
-        names = json.loads(contents.attributes["communities"])
+        names = json.loads(contents.attributes[name])
         if isinstance(names, list) and len(set(names)) == len(names):
             return names
     return None

@@ -68,7 +68,7 @@ def test_tables_keep_their_ids_and_may_list_references():
         (nx.DiGraph(EDGES), [0, 1], "each of the 3 nodes"),
         (nx.DiGraph(EDGES), np.eye(3), "an array of labels"),
         (scipy.sparse.csr_array((2, 3)), None, "square"),
-        (scipy.sparse.csr_array([[0, 0.5], [0, 0]]), None, "number of citations"),
+        (scipy.sparse.csr_array([[0, -1], [0, 0]]), None, "number of citations"),
         (scipy.sparse.csr_array([[0, 1], [1, 0]]), None, "must be directed"),
     ],
 )
@@ -78,17 +78,10 @@ def test_unclear_objects_are_refused(G, labels, cause):
 
 
 @pytest.mark.parametrize(
-    "labels",
-    [
-        [{"a"}, {"a", "b"}, {"b"}],
-        ["a", frozenset("ab"), "b"],
-        [{1, 2}, {1, 2}, {2, 3}],
-        [{1}, {1, 2}, {2}],
-        ["a", ["a", "b"], "b"],
-    ],
+    "labels", [[{"a"}, {"a", "b"}, {"b"}], ["a", frozenset("ab"), "b"], [{1, 2}, {1, 2}, {2, 3}], [{1}, {1, 2}, {2}]]
 )
 @pytest.mark.parametrize("use", [ncg.mixing, ncg.partition, ncg.PricePareto.fit])
-def test_several_labels_are_overlap(labels, use):
+def test_sets_that_are_not_those_of_lfr_are_refused(labels, use):
     G, by_node = nx.DiGraph(EDGES), dict(zip([1, 2, 3], labels, strict=True))
     nx.set_node_attributes(G, by_node, "community")
     for community in ("community", by_node):

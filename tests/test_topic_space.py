@@ -17,7 +17,7 @@ import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
 from nx_citation_gen.basics import memory
 from nx_citation_gen.measures.detectors import DETECTORS
-from nx_citation_gen.measures.scores import ami
+from nx_citation_gen.truth.scores import ami_of_labels
 
 CYCLE = [[0, 3, 1], [0, 0, 1], [1, 1, 0]]
 
@@ -97,7 +97,7 @@ def modularity(g):
 
 
 def detection(g):
-    return ami(g.community, DETECTORS["leiden"].detect(g, 0)[0])
+    return ami_of_labels(g.community, DETECTORS["leiden"].detect(g, 0)[0])
 
 
 def length_correlation(name):

@@ -139,3 +139,15 @@ def test_ids_that_graphml_cannot_hold(tmp_path, ids, cause):
     with pytest.raises(ncg.ParameterError, match=cause):
         replace(NEW.model.sample(2, 1), ids=ids).write(tmp_path / "g.graphml")
     assert not files_in(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["graph.tsv", "columns.parquet", "graph.graphml", "dated.csv"])
+def test_the_files_of_the_second_release_open_whole(name):
+    folder = STORED.with_name("48aa920")
+    whole, g = ncg.read_graph(folder / ("dated.npz" if "dated" in name else "graph.npz")), ncg.read_graph(folder / name)
+    assert whole.model is not None
+    assert whole.model == ncg.load_model(folder / "topic_space.json") or "dated" in name
+    assert (contents(g), g.model) == (contents(whole), whole.model if name == "graph.graphml" else None)
+    assert ("time" in whole.node_data) == ("dated" in name)
+    for column, values in whole.node_data.items():
+        assert values_of(g.node_data[column]) == values_of(values)

@@ -18,6 +18,7 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
     """A directed degree-corrected stochastic block model fitted to `G`, without loops or repeats.
 
     The ends of the edges are shuffled within each community, which keeps the degrees and the edges between blocks.
+    Its ``notes`` say what was left out of `G`, as those of a fit do.
 
     Parameters
     ----------
@@ -38,7 +39,8 @@ def degree_corrected_sbm(G: Any, community: Any = "community", seed: Any = None)
     0.2
     """
     key = key_from(seed)
-    return _directed(observe(G, community, key, simple=True)[0], np.random.default_rng(key))
+    g, notes = observe(G, community, key, simple=True)
+    return _directed(g, np.random.default_rng(key)).unchecked_copy(notes=tuple(notes))
 
 
 def dc_sbm_of(g: CitationGraph, directed: bool) -> Callable[[int], CitationGraph]:

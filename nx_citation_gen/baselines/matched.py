@@ -1,5 +1,6 @@
 """An SBM or an LFR graph with the size, mean degree and mixing of a given graph."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import igraph
@@ -8,11 +9,13 @@ import numpy as np
 
 from ..basics.parameters import Array, Rule, number, refuse
 from ..errors import ParameterError
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.citation_graph import CitationGraph
 from ..graph.ground_truth import as_lfr, mixing
-from ..graph.intake import as_citation_graph, from_edges
+from ..graph.intake import as_citation_graph, from_edges, simple_if_possible
+from ..graph.selection import select
 from ..measures.igraph_random import seeded_igraph
 from ..native.stream import key_from
+from ..truth.truth import NO_COMMUNITY
 from .networkit_lfr import lfr_graph, lfr_sizes
 
 SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
@@ -30,7 +33,8 @@ def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.G
     seed : integer, random_state, or None (default)
         The source of randomness.
     directed : bool, default False
-        Draw the two directions of each pair independently. Without its directions, the graph has the same law.
+        Draw the two directions of each pair independently. Without its directions, the graph has the same
+        distribution.
 
     See Also
     --------
@@ -110,11 +114,11 @@ def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.
 
 
 def anonymised(g: CitationGraph, key: int) -> CitationGraph:
-    """The edges and communities alone, renumbered and reordered so that no order tells of the communities."""
+    """The graph renumbered and reordered, without names or node columns, so that nothing tells of the communities."""
     # A stream of its own: a generator that shuffled with the same seed must not be undone.
-    number = np.random.default_rng([key, len(g)]).permutation(len(g))
-    sources, targets = np.divmod(np.sort(number[g.sources()].astype(np.int64) * len(g) + number[g.indices]), len(g))
-    return from_edges(len(g), sources, targets, community=g.community[np.argsort(number)])
+    h = select(g, nodes=np.argsort(np.random.default_rng([key, len(g)]).permutation(len(g))))
+    h = select(h, edges=np.argsort(h.sources().astype(np.int64) * len(h) + h.indices))
+    return simple_if_possible(h.unchecked_copy(ids=None, node_data={}, notes=(), multigraph=True))
 
 
 def undirected_pairs(g: CitationGraph) -> tuple[Array, Array]:
@@ -135,9 +139,12 @@ class _Outline(NamedTuple):
 def _outline(G: Any) -> _Outline:
     """Of the labelled part of the undirected graph, without loops."""
     g = as_citation_graph(G, directed=False)
+    if g.extras:
+        ignored = " and ".join(g.extras)
+        warnings.warn(f"only first communities and plain edges are matched, not the graph's {ignored}", stacklevel=3)
     ends = np.array(undirected_pairs(g))
-    one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != UNLABELLED).all(axis=0)]]
+    one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != NO_COMMUNITY).all(axis=0)]]
     if not len(one):
         raise ParameterError("the graph has no edge between two nodes with a 'community', so there is nothing to match")
-    sizes = np.bincount(g.community[g.community != UNLABELLED]).astype(np.int64)
+    sizes = np.bincount(g.community[g.community != NO_COMMUNITY]).astype(np.int64)
     return _Outline(sizes[sizes > 0], 2 * len(one) / sizes.sum(), float(np.mean(one != other)))

@@ -1,11 +1,27 @@
 """Array idioms that several parts need."""
 
-from .parameters import Array
+from typing import Any
+
+import numpy as np
+
+from .parameters import Array, refuse
 
 
 def starts_of(lengths: Array) -> Array:
     """Where each of these stretches begins when they are laid end to end."""
     return lengths.cumsum() - lengths
+
+
+def row_bounds(lengths: Array) -> Array:
+    """Where each of these rows starts and the last one ends, as in `indptr`."""
+    indptr = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=indptr[1:])
+    return indptr
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The ranges with these starts and lengths, laid end to end."""
+    return np.arange(lengths.sum(), dtype=np.int64) + (starts - starts_of(lengths)).repeat(lengths)
 
 
 def tail_sums(counts: Array) -> Array:
@@ -17,3 +33,15 @@ def read_only(array: Array) -> Array:
     """For an array that is cached or shared."""
     array.flags.writeable = False
     return array
+
+
+def checked_integers(name: str, values: Any, dtype: type, low: int, high: int, meaning: str) -> Array:
+    """A flat array of integers from `low` to `high`."""
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        refuse(name, "a flat array of integers", values)
+    for extreme in (array.min(), array.max()) if array.size else ():
+        if not low <= int(extreme) <= high:
+            refuse(name, f"{meaning}, from {low} to {high}", extreme)
+    # Its owner could still change a writable one, and kernels need it aligned.
+    return array.astype(dtype, order="C", copy=array.flags.writeable or not array.flags.aligned)

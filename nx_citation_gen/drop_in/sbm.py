@@ -11,7 +11,7 @@ from ..basics.parameters import MAX_NODES, Array, Rule, numbers_of, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES
 from ..graph.export import networkx_form
-from ..graph.renumbering import renumbered
+from ..graph.selection import select
 from ..model.process import realise
 from ..native.draws import uniforms
 from ..native.stream import branch, key_from
@@ -38,7 +38,7 @@ def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, self
 
     g = realise(model, N, branch(key, 3), NO_NODES, False, block).unchecked_copy(model=model)
     time = block.argsort(kind="stable")
-    h = renumbered(g, time).unchecked_copy(ids=ids, node_data={"block": block[time], "time": time})
+    h = select(g, nodes=time).unchecked_copy(ids=ids, node_data={"block": block[time], "time": time})
     G = h.to_networkx(nx.DiGraph if directed else nx.Graph)
     nodes = list(G)
     blocks = [set(nodes[end - size : end]) for size, end in zip(sizes.tolist(), sizes.cumsum().tolist(), strict=True)]

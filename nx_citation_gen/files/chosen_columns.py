@@ -39,9 +39,16 @@ def labels_and_node_data(contents: Contents, time_column: str | int | None) -> t
     if (labels := columns.pop(COMMUNITY, None)) is not None and labels.dtype == object:
         _check_one_each(contents, labels, "labels")
         _check_no_lists(contents, labels)
-    elif labels is not None and labels.dtype.kind == "f" and (np.nan_to_num(labels, posinf=0.5) % 1 == 0).all():
-        labels = np.array([None if label is None else int(label) for label in values_of(labels)], object)
+    elif labels is not None:
+        labels = whole_if_all(labels)
     return labels, {name: values for name, values in columns.items() if name and _first_with_several(values) is None}
+
+
+def whole_if_all(labels: Array) -> Array:
+    """A column of whole numbers is read as floats if it has gaps. As labels they are integers again."""
+    if labels.dtype.kind != "f" or (np.nan_to_num(labels, posinf=0.5) % 1 != 0).any():
+        return labels
+    return np.array([None if label is None else int(label) for label in values_of(labels)], object)
 
 
 def _find(columns: Mapping[str, Array], name: str | int) -> str:

@@ -36,6 +36,7 @@ class Contents:
     columns: Mapping[str, Array] = field(default_factory=dict)  # a node with several values has them as a tuple
     attributes: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    edge_columns: Mapping[str, Array] = field(default_factory=dict)
 
     def noting(self, *notes: str) -> "Contents":
         return replace(self, notes=(*self.notes, *notes))
@@ -65,7 +66,8 @@ def both_ways(contents: Contents, undirected: Any = True) -> Contents:
     mirrored = (contents.sources != contents.targets) & undirected
     sources = np.concatenate([contents.sources, contents.targets[mirrored]])
     targets = np.concatenate([contents.targets, contents.sources[mirrored]])
-    return replace(contents, sources=sources, targets=targets, attributes={}).noting(UNDIRECTED)
+    columns = {name: np.concatenate([values, values[mirrored]]) for name, values in contents.edge_columns.items()}
+    return replace(contents, sources=sources, targets=targets, attributes={}, edge_columns=columns).noting(UNDIRECTED)
 
 
 def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:

@@ -24,10 +24,15 @@ class Declared:
     sources: list[str] = field(default_factory=list)
     targets: list[str] = field(default_factory=list)
     undirected: list[bool] = field(default_factory=list)
+    edge_rows: dict[int, dict[str, Any]] = field(default_factory=dict)  # the attributes of the edges that have any
+    edge_defaults: dict[str, Any] = field(default_factory=dict)
     attributes: dict[str, Any] = field(default_factory=dict)
 
     def contents(self) -> Contents:
         contents = from_ids(pa.array(self.sources, pa.string()), pa.array(self.targets, pa.string()))
+        if self.edge_rows or self.edge_defaults:
+            rows = [self.edge_rows.get(edge, {}) for edge in range(len(self.sources))]
+            contents = replace(contents, edge_columns=columns_of(rows, self.edge_defaults))
         contents = both_ways(replace(contents, attributes=self.attributes), np.array(self.undirected, bool))
         if not self.ids:
             return contents
@@ -38,7 +43,7 @@ class Declared:
 
 
 def give(row: dict[str, Any], name: str, value: Any) -> None:
-    """Set a node's attribute. A second, different value makes it a tuple."""
+    """Set an attribute. A second, different value makes it a tuple."""
     if value == "" or is_missing(value) or isinstance(earlier := row.get(name), tuple):
         return
     row[name] = value if earlier in (None, value) else (earlier, value)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any, BinaryIO, ClassVar
 from xml.sax.saxutils import escape, quoteattr
 
@@ -28,13 +29,16 @@ class GraphmlReader(XmlReader):
     def __init__(self) -> None:
         super().__init__()
         self.keys: dict[str, tuple[str | None, str]] = {}  # each attribute's name and type, by its id
-        self.node_key: tuple[str | None, str] = None, ""  # the latest, if it is for nodes
+        self.latest_key = "", ""  # its id, and what it is for
 
     def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
         if name == "data" and (parent == "node" or (parent == "graph" and not self.nodes)):
             if (key := attributes.get("key", "")) not in self.keys:
                 self.fail(f"the key {key[:60]!r} is not declared")
             self._keep(self.nodes[-1] if self.nodes else self.found.attributes, *self.keys[key])
+        elif name == "data" and parent == "edge":
+            row, key = self.found.edge_rows.setdefault(len(self.found.sources) - 1, {}), attributes.get("key", "")
+            self._keep(row, *self.keys.get(key, (key, "string")))
         elif name == "graph":
             around = "directed" if self.undirected and not self.undirected[-1] else "undirected"
             self.start_graph(attributes.get("edgedefault", around))
@@ -42,11 +46,13 @@ class GraphmlReader(XmlReader):
             key = attributes.get("id", "")
             title = None if "yfiles.type" in attributes else attributes.get("attr.name", key)  # yEd's drawings
             self.keys[key] = title, attributes.get("attr.type", "string")
-            self.node_key = self.keys[key] if attributes.get("for", "all") in ("node", "all") else (None, "")
-            if self.node_key[0] == "community":
+            self.latest_key = key, attributes.get("for", "all")
+            if title == "community" and self.latest_key[1] in ("node", "all"):
                 self.found.defaults.setdefault("community", None)
         elif name == "default" and parent == "key":
-            self._keep(self.found.defaults, *self.node_key)
+            key, owner = self.latest_key
+            if owner in ("node", "all", "edge"):
+                self._keep(self.found.edge_defaults if owner == "edge" else self.found.defaults, *self.keys[key])
         elif name in ("hyperedge", "locator"):
             self.fail(f"it has a {name}, which a citation graph cannot hold")
 
@@ -75,19 +81,24 @@ def _lines(g: Writable) -> Iterator[str]:
         text = escape(value, {"\r": "&#13;"}) if kind == "string" else str(value).lower()
         return f'<data key="{key}">{text}</data>'
 
-    about = g.attributes() | ({"communities": json.dumps(list(map(storable, g.labels)))} if g.labels else {})
+    about = g.attributes()
+    for number, level in enumerate(g.truth.levels):
+        if level.labels:  # in their order, and with those that no node has
+            about[f"communities_{number}" if number else "communities"] = json.dumps(list(map(storable, level.labels)))
     own = "".join(data("graph", name, value) for name, value in about.items())
-    columns = {"community": g.node_labels()} | {name: values_of(column) for name, column in g.node_data.items()}
+    columns = g.stored_labels() | {name: values_of(column) for name, column in g.node_data.items()}
     cells = [[data("node", name, value) for value in values] for name, values in columns.items()]
     if not any(cells[0]):  # so that no other column is taken for the labels
         data("node", "community", "")
     ids = [f'"{node}"' for node in range(len(g))] if g.ids is None else list(map(quoteattr, texts_of(g.ids.tolist())))
+    edge_cells = [[data("edge", name, value) for value in values_of(values)] for name, values in g.edge_data.items()]
+    endings = map(">{}</edge>".format, map("".join, zip(*edge_cells, strict=True))) if edge_cells else repeat("/>")
     yield START
     for (owner, name, kind), key in keys.items():
         yield f'  <key id="{key}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
     yield f'  <graph edgedefault="directed">{own}\n'
     yield "".join(f"    <node id={name}>{''.join(row)}</node>\n" for name, *row in zip(ids, *cells, strict=True))
     for sources, targets in edge_chunks(g):
-        pairs = zip(sources.tolist(), targets.tolist(), strict=True)
-        yield "".join([f"    <edge source={ids[source]} target={ids[target]}/>\n" for source, target in pairs])
+        edges = zip(sources.tolist(), targets.tolist(), endings, strict=False)
+        yield "".join([f"    <edge source={ids[source]} target={ids[target]}{end}\n" for source, target, end in edges])
     yield "  </graph>\n</graphml>\n"

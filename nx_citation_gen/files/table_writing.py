@@ -38,7 +38,9 @@ def write_edges(g: Writable, file: BinaryIO, ending: str, lfr: bool = False, pro
 
 def write_labels(g: Writable, file: BinaryIO, ending: str, lfr: bool = False) -> None:
     ids, labels = (None, None) if lfr else (_names(g.ids, ending), _names(g.labels, ending))
-    columns = {} if lfr else {name: _column(values, ending) for name, values in g.node_data.items()}
+    stored = {} if g.truth.plain else g.stored_labels()
+    further = {name: np.fromiter(values, object) for name, values in stored.items() if name != "community"}
+    columns = {} if lfr else {name: _column(values, ending) for name, values in (further | dict(g.node_data)).items()}
     parts = (slice(start, min(start + writable.CHUNK, len(g))) for start in range(0, max(len(g), 1), writable.CHUNK))
     chunks = (
         [

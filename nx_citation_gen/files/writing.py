@@ -41,6 +41,13 @@ def write_graph(g: Writable, path: PathLike, labels: PathLike | None = None, pro
             WHOLE_GRAPH[ending(path)](g, file)
         return
     lfr = ending(path) == ".dat"
+    if g.edge_data:
+        raise ParameterError(
+            f"a table would lose the edges' columns {list(g.edge_data)}; write .npz or .graphml instead, "
+            "or leave them out with dataclasses.replace(g, edge_data={})"
+        )
+    if lfr and not g.truth.plain:
+        raise ParameterError(f"a .dat file would lose the graph's {' and '.join(g.truth.extras)}; write .tsv instead")
     if lfr and (g.community < 0).any():
         raise ParameterError("LFR's files need a community for every node; write .tsv or .csv instead")
     with replacing_pair(path, labels or labels_beside(path)) as (edges, nodes):

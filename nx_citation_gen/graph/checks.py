@@ -5,50 +5,44 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.arrays import checked_integers
 from ..basics.columns import column_of
-from ..basics.parameters import MAX_NODES, Array, refuse, whole_number
-
-UNLABELLED = -1
+from ..basics.parameters import Array, refuse, whole_number
+from ..truth.attributes import names_at
+from ..truth.truth import Truth
 
 
 def checked_fields(
-    indptr: Any, indices: Any, community: Any, ids: Any, labels: Any, node_data: Any, initial_nodes: Any, **_: Any
+    indptr: Any, indices: Any, truth: Truth, ids: Any, node_data: Any, edge_data: Any, initial_nodes: Any
 ) -> dict[str, Any]:
-    most = MAX_NODES if labels is None else len(labels)
-    community = _integers("community", community, np.int32, UNLABELLED, most - 1, "the communities' numbers")
-    N = whole_number("the number of nodes", len(community))
-    indices = _integers("indices", indices, np.int32, 0, N - 1, "positions of nodes (their names go in ids)")
-    indptr = _integers("indptr", indptr, np.int64, 0, len(indices), "positions in indices")
+    N = whole_number("the number of nodes", len(truth))
+    indices = checked_integers("indices", indices, np.int32, 0, N - 1, "positions of nodes (their names go in ids)")
+    indptr = checked_integers("indptr", indptr, np.int64, 0, len(indices), "positions in indices")
     if len(indptr) != N + 1 or indptr[0] or indptr[-1] != len(indices) or (indptr[1:] < indptr[:-1]).any():
         refuse("indptr", f"{N + 1} numbers, one more than community has, that rise from 0 to {len(indices)}", indptr)
-    if labels is None and community.min(initial=0) == UNLABELLED:
-        labels = range(community.max() + 1)  # only a graph with names can say that a node has none
-    if not isinstance(node_data, Mapping) or not all(type(name) is str and name != "community" for name in node_data):
-        refuse("node_data", "a dict of columns by name, none of them 'community'", node_data)
+    node_data = _columns("node_data", node_data, N, "nodes")
+    taken = [name for number, level in enumerate(truth.levels) for name in names_at(number)[: 2 - level.plain]]
+    if any(name in node_data for name in taken):
+        refuse("node_data", f"without the names of the communities' own columns, {taken}", list(node_data))
     return {
         "indptr": indptr,
         "indices": indices,
-        "community": community,
-        "ids": None if ids is None else _column("ids", ids, N),
-        "labels": None if labels is None else tuple(labels),
-        "node_data": {name: _column(f"node_data[{name!r}]", values, N) for name, values in node_data.items()},
+        "truth": truth,
+        "ids": None if ids is None else _column("ids", ids, N, "nodes"),
+        "node_data": node_data,
+        "edge_data": _columns("edge_data", edge_data, len(indices), "edges"),
         "initial_nodes": whole_number("initial_nodes", initial_nodes, 0, N),
     }
 
 
-def _integers(name: str, values: Any, dtype: type, low: int, high: int, meaning: str) -> Array:
-    array = np.asarray(values)
-    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        refuse(name, "a flat array of integers", values)
-    for extreme in (array.min(), array.max()) if array.size else ():
-        if not low <= int(extreme) <= high:
-            refuse(name, f"{meaning}, from {low} to {high}", extreme)
-    # Its owner could still change a writable one, and kernels need it aligned.
-    return array.astype(dtype, order="C", copy=array.flags.writeable or not array.flags.aligned)
+def _columns(name: str, columns: Any, count: int, items: str) -> dict[str, Array]:
+    if not isinstance(columns, Mapping) or not all(type(key) is str for key in columns):
+        refuse(name, "a dict of columns by name", columns)
+    return {key: _column(f"{name}[{key!r}]", values, count, items) for key, values in columns.items()}
 
 
-def _column(name: str, values: Any, N: int) -> Array:
-    column = np.asarray(values) if hasattr(values, "__array__") else column_of(values)
-    if column.shape != (N,):
-        refuse(name, f"one value for each of the {N} nodes", values)
+def _column(name: str, values: Any, count: int, items: str) -> Array:
+    column = np.asarray(values) if hasattr(values, "__array__") else column_of(values) if np.iterable(values) else None
+    if column is None or column.shape != (count,):
+        refuse(name, f"one value for each of the {count} {items}", values)
     return column

@@ -6,7 +6,7 @@ from ..basics.parameters import Array
 from ..basics.times import as_times
 from ..errors import ParameterError
 from .citation_graph import CitationGraph
-from .renumbering import renumbered
+from .selection import select
 
 SECONDS_A_YEAR = 365.2425 * 86_400
 
@@ -36,7 +36,7 @@ def oldest_first(g: CitationGraph) -> CitationGraph:
     if (np.diff(times[~undated]) >= 0).all() and (not undated.any() or _undated_are_in_place(g, undated)):
         return g
     order = np.argsort(_filled_in(g, times, undated) if undated.any() else times, kind="stable")
-    return renumbered(g, order).unchecked_copy(ids=order if g.ids is None else g.ids[order], notes=g.notes)
+    return select(g, nodes=order)
 
 
 def _undated_are_in_place(g: CitationGraph, undated: Array) -> bool:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 
-from ..basics.parameters import Array
+from ..basics.parameters import Array, refuse
+from ..truth import attributes as truth_attributes
+from ..truth.checks import checked_level, checked_truth
+from ..truth.truth import Truth
 from . import checks, counts, export
 
 if TYPE_CHECKING:
@@ -20,10 +23,11 @@ if TYPE_CHECKING:
 
     from ..basics.atomic import PathLike
 
-UNLABELLED = checks.UNLABELLED
+_SAME: Any = object()
+_COLUMNS = "node_data", "edge_data"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class CitationGraph:
     """A graph in compressed sparse rows: node `v` cites ``indices[indptr[v]:indptr[v + 1]]``.
 
@@ -36,14 +40,20 @@ class CitationGraph:
     indices : ndarray of int32
         The cited nodes, by position.
     community : ndarray of int32
-        Each node's community, or -1 if it has no label.
+        Each node's first community, or -1 if it is unlabelled or an outlier.
     ids : ndarray or None
         The nodes' names, unless they are 0, 1, ...
     labels : tuple or None
         The communities' names, unless they are 0, 1, ...
+    truth : Truth
+        All that is known of the communities: those two, and any overlap, outliers and coarser levels.
+        :func:`cover` and :func:`partition` read it. A `community` that is given with it takes its place.
     node_data : dict
         Named columns with one value per node, such as ``"time"``. NaN, NaT and None are missing values. They
         are the node attributes of NetworkX and igraph, and every format but LFR's keeps them.
+    edge_data : dict
+        Named columns with one value per edge, in the order of `indices`, such as ``"weight"``. They are the edge
+        attributes of NetworkX and igraph.
     notes : tuple of str
         What reading the graph found out, such as which file held its labels.
     multigraph : bool
@@ -73,51 +83,98 @@ class CitationGraph:
 
     indptr: Array
     indices: Array
-    community: Array
+    truth: Truth
     ids: Array | None = None
-    labels: tuple[Any, ...] | None = None
-    node_data: Mapping[str, Array] = field(default_factory=dict)
+    node_data: Mapping[str, Array]
+    edge_data: Mapping[str, Array]
     notes: tuple[str, ...] = ()
     multigraph: bool = False
     initial_nodes: int = 0
     model: Any = field(default=None, init=False)
 
-    def __post_init__(self) -> None:
-        vars(self).update(checks.checked_fields(**vars(self)))
-        self._freeze()
+    def __init__(
+        self,
+        *,
+        indptr: Any,
+        indices: Any,
+        community: Any = None,
+        labels: Any = _SAME,
+        truth: Truth | None = None,
+        ids: Any = None,
+        node_data: Mapping[str, Any] = {},
+        edge_data: Mapping[str, Any] = {},
+        notes: tuple[str, ...] = (),
+        multigraph: bool = False,
+        initial_nodes: int = 0,
+    ) -> None:
+        # `dataclasses.replace` passes the old truth along with a new `community` or new `labels`.
+        if not isinstance(truth, Truth | None):
+            refuse("truth", "that of another graph; give labels as community", truth)
+        if labels is _SAME:
+            labels = None if truth is None else truth.labels
+        if truth is None or community is not None:
+            truth = checked_level(community, labels)
+        else:
+            truth = checked_truth(replace(truth, labels=labels))
+        fields = checks.checked_fields(indptr, indices, truth, ids, node_data, edge_data, initial_nodes)
+        self.__setstate__(fields | {"notes": notes, "multigraph": multigraph})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._freeze()
+        own = self.__dict__
+        own["node_data"], own["edge_data"] = {}, {}
+        own.update(state)
+        if "community" in own:
+            own["truth"] = Truth(own.pop("community"), own["truth"].labels if "truth" in own else None)
+        if "labels" in own and (labels := own.pop("labels")) is not own["truth"].labels:
+            own["truth"] = replace(own["truth"], labels=labels)
+        own["indptr"].setflags(write=False)
+        own["indices"].setflags(write=False)
 
     @classmethod
     def unchecked(cls, **fields: Any) -> CitationGraph:
-        """A graph whose maker vouches for its arrays. It may state the `model`, `simple` and `in_time_order` too.
+        """A graph of arrays that are known to be right. `model`, `simple` and `in_time_order` may be given too.
 
         :meta private:
         """
         g = object.__new__(cls)
-        g.__setstate__({"node_data": {}} | fields)
+        g.__setstate__(fields)
         return g
 
     def unchecked_copy(self, **changes: Any) -> CitationGraph:
-        """An unchecked copy that keeps the model and the known facts. The caller vouches that they still hold.
+        """An unchecked copy that keeps `model`, `simple` and `in_time_order`, which the changes must leave true.
 
         :meta private:
         """
-        return self.unchecked(**vars(self) | changes)
-
-    def _freeze(self) -> None:
-        for array in (self.indptr, self.indices, self.community):
-            array.flags.writeable = False
+        g = object.__new__(type(self))
+        g.__setstate__(self.__dict__ | changes)
+        return g
 
     def __repr__(self) -> str:
         size = f"{self.number_of_nodes():,} nodes and {self.number_of_edges():,} edges"
-        columns = f", node_data {reprlib.repr(list(self.node_data))}" if self.node_data else ""
-        return " ".join([f"<CitationGraph with {size}{columns}" + "." * bool(self.notes), *self.notes]) + ">"
+        held = [size, *self.truth.extras]
+        held += [f"{name} {reprlib.repr(list(data))}" for name in _COLUMNS if (data := getattr(self, name))]
+        return " ".join([f"<CitationGraph with {', '.join(held)}" + "." * bool(self.notes), *self.notes]) + ">"
 
     def __len__(self) -> int:
-        return len(self.community)
+        return len(self.indptr) - 1
+
+    @property
+    def community(self) -> Array:
+        """:meta private:"""
+        return self.truth.community
+
+    @property
+    def labels(self) -> tuple[Any, ...] | None:
+        """:meta private:"""
+        return self.truth.labels
+
+    @property
+    def extras(self) -> list[str]:
+        """In words, what it has beyond an unweighted graph with one label a node. Code that ignores them must say so.
+
+        :meta private:
+        """
+        return self.truth.extras + ["weights"] * ("weight" in self.edge_data)
 
     @cached_property
     def simple(self) -> bool:
@@ -131,7 +188,7 @@ class CitationGraph:
 
     def number_of_nodes(self) -> int:
         """The number of nodes."""
-        return len(self.community)
+        return len(self)
 
     def number_of_edges(self) -> int:
         """The number of edges, repeats included."""
@@ -154,10 +211,15 @@ class CitationGraph:
         return np.arange(len(self), dtype=object) if self.ids is None else self.ids.astype(object, copy=False)
 
     def node_labels(self) -> list[Any]:
-        """The name of each node's community, or None."""
-        if self.labels is None:
-            return self.community.tolist()
-        return np.fromiter((*self.labels, None), object)[self.community].tolist()
+        """The name of each node's first community, or None."""
+        return self.truth.node_labels()
+
+    def stored_labels(self) -> dict[str, list[Any]]:
+        """The truth as node columns that a file can hold.
+
+        :meta private:
+        """
+        return truth_attributes.to_stored(self.truth)
 
     def attributes(self) -> dict[str, Any]:
         """The graph's own attributes: only strings and plain numbers, which every format can hold.
@@ -171,9 +233,10 @@ class CitationGraph:
         return attributes | ({"initial_nodes": self.initial_nodes} if self.initial_nodes else {})
 
     def to_networkx(self, create_using: Any = None) -> nx.Graph:
-        """A NetworkX graph with the node attribute ``community``, and those of `node_data`.
+        """A NetworkX graph with the :doc:`ground truth </ground_truth>`, `node_data` and `edge_data` as attributes.
 
-        By default it is a `DiGraph`, or a `MultiDiGraph` if citations may be repeated.
+        By default it is a `DiGraph`, or a `MultiDiGraph` if citations may be repeated. Where `create_using` makes
+        several edges one, it has the attributes of the last.
 
         See Also
         --------
@@ -182,7 +245,7 @@ class CitationGraph:
         return export.to_networkx(self, create_using)
 
     def to_igraph(self) -> igraph.Graph:
-        """A directed igraph graph with the vertex attributes ``community``, `node_data`, and any ids as ``name``.
+        """A directed igraph graph with the attributes of :meth:`to_networkx`, and any ids as ``name``.
 
         See Also
         --------
@@ -190,14 +253,16 @@ class CitationGraph:
         """
         return export.to_igraph(self)
 
-    def to_scipy(self) -> scipy.sparse.csr_array:
-        """The adjacency matrix: entry ``[u, v]`` counts the citations from `u` to `v`.
+    def to_scipy(self, weight: str | None = "weight") -> scipy.sparse.csr_array:
+        """The adjacency matrix: entry ``[u, v]`` counts the citations from `u` to `v`, or sums their weights.
+
+        `weight` names the column of `edge_data`. As in NetworkX, an edge without a value counts as 1.
 
         See Also
         --------
         to_networkx, to_igraph
         """
-        return export.to_scipy(self)
+        return export.to_scipy(self, weight)
 
     def write(self, path: PathLike, labels: PathLike | None = None) -> None:
         """Write the graph, whole or not at all, so that :func:`read_graph` reads it back.

@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.types import Bools, Float32s, Floats, Int32s, Int64s
@@ -22,13 +23,6 @@ def occurrences(items: Array, count: int) -> Array:
     counts = np.zeros(count, np.int32 if len(items) < 2**31 else np.int64)
     _count.over(0, len(items), np.ascontiguousarray(items, np.int32), counts, work=STEP * len(items))
     return counts
-
-
-def row_bounds(lengths: Array) -> Array:
-    """Where each of these rows starts and the last one ends, as in `indptr`."""
-    indptr = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=indptr[1:])
-    return indptr
 
 
 def grouped(group: Array, sizes: Array) -> tuple[Array, Array]:

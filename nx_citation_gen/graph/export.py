@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
+import numbers
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from ..basics import memory
 from ..basics.columns import values_of
 from ..basics.parameters import Array, refuse
+from ..truth.attributes import to_attributes
 from .protocol import GraphArrays
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import scipy.sparse
 
 OUR_GRAPH_ATTRIBUTES = ("model", "fingerprint", "repeats_allowed", "initial_nodes")
+EDGE_ATTRIBUTE_BYTES = 150  # a dict that holds a float, beyond an empty one
 BLOCK = 1 << 19  # Ctrl-C waits for each step that runs in C, so none gets more items than this
 
 
@@ -39,42 +41,76 @@ def networkx_form(multigraph: bool) -> str:
 
 
 def to_networkx(g: GraphArrays, create_using: Any) -> nx.Graph:
+    multigraph = g.multigraph if create_using is None else allows_repeats(create_using)
+    N, edges = len(g), len(g.indices)
+    memory.require(networkx_form(multigraph), N, edges, EDGE_ATTRIBUTE_BYTES * edges if g.edge_data else 0)
     if create_using is None:
-        create_using = nx.MultiDiGraph if g.multigraph else nx.DiGraph
-    memory.require(networkx_form(allows_repeats(create_using)), len(g), g.number_of_edges())
+        create_using = nx.MultiDiGraph if multigraph else nx.DiGraph
     G = create_using() if isinstance(create_using, type) else nx.empty_graph(0, create_using)
     G.graph.update(g.attributes())
-    with _collector_paused() as was_collecting:
+    was_collecting = gc.isenabled()
+    gc.disable()  # millions of new dicts would set off the garbage collector again and again, to find nothing
+    try:
         names = g.node_names()
         nodes = names.tolist()
-        attributes = [{} if label is None else {"community": label} for label in g.node_labels()]
-        for name, column in g.node_data.items():
-            for row, value in zip(attributes, values_of(column), strict=True):
-                if value is not None:
-                    row[name] = value
         if type(G) in (nx.DiGraph, nx.Graph):
-            G._node.update(zip(nodes, attributes, strict=True))
-            _fill_adjacency(G, g, names, was_collecting)
+            G._node.update(zip(nodes, _node_attributes(g), strict=True))
+            _fill_adjacency(G, g, nodes, _named(names, g.indices), was_collecting)
+            return G
+        G.add_nodes_from(zip(nodes, _node_attributes(g), strict=True))
+        ends = _named(names, g.sources()), _named(names, g.indices)
+        if g.edge_data:
+            G.add_edges_from(zip(*ends, _edge_attributes(g), strict=True))
         else:
-            G.add_nodes_from(zip(nodes, attributes, strict=True))
-            for source, target in zip(_named(names, g.sources()), _named(names, g.indices), strict=True):
+            for source, target in zip(*ends, strict=True):
                 G.add_edge(source, target)  # for multigraphs, several times faster than `add_edges_from`
-    return G
+        return G
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
-def _fill_adjacency(G: nx.Graph, g: GraphArrays, names: Array, collecting: bool) -> None:
+def _node_attributes(g: GraphArrays) -> list[dict[str, Any]]:
+    if g.truth.plain and not g.node_data:
+        return _rows({"community": g.truth.node_labels()})
+    return _rows(to_attributes(g.truth) | {name: values_of(column) for name, column in g.node_data.items()})
+
+
+def _edge_attributes(g: GraphArrays) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(g.indices), BLOCK):
+        yield from _rows({name: values_of(column[start : start + BLOCK]) for name, column in g.edge_data.items()})
+
+
+def _rows(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    """A dict for each row of the columns, without the missing values."""
+    (name, values), *others = columns.items()
+    rows = [{} if value is None else {name: value} for value in values]
+    for name, values in others:
+        for row, value in zip(rows, values, strict=True):
+            if value is not None:
+                row[name] = value
+    return rows
+
+
+def _fill_adjacency(G: nx.Graph, g: GraphArrays, nodes: list[Any], targets: Iterator[Any], collecting: bool) -> None:
     """What `add_edges_from` does for the plain classes, at a fraction of the cost."""
-    nodes = names.tolist()
-    rows = _aged_dicts(len(g) * (1 + G.is_directed()), collecting and g.number_of_edges() > 50_000)
-    forward, backward = rows[: len(g)], rows[len(rows) - len(g) :]
+    N, directed = len(nodes), G.is_directed()
+    rows = _aged_dicts(N * (1 + directed), collecting and len(g.indices) > 50_000)
+    forward, backward = rows[:N], rows[len(rows) - N :]
     G._adj.update(zip(nodes, forward, strict=True))
-    if G.is_directed():
+    if directed:
         G._pred.update(zip(nodes, backward, strict=True))
     citers = backward if g.ids is None else dict(zip(nodes, backward, strict=True))  # a list is the faster
-    targets = _named(names, g.indices)
-    for node, references, length in zip(nodes, forward, g.out_degree().tolist(), strict=True):
-        for target in islice(targets, length):
-            references[target] = citers[target][node] = {}
+    lists = zip(nodes, forward, g.out_degree().tolist(), strict=True)
+    if g.edge_data:
+        attributes = _edge_attributes(g)
+        for node, references, length in lists:
+            for target in islice(targets, length):
+                references[target] = citers[target][node] = next(attributes)
+    else:
+        for node, references, length in lists:
+            for target in islice(targets, length):
+                references[target] = citers[target][node] = {}
 
 
 def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
@@ -95,19 +131,9 @@ def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
 
 
 def _named(names: Array, nodes: Array) -> Iterator[Any]:
+    if len(nodes) <= BLOCK:
+        return iter(names.take(nodes).tolist())
     return chain.from_iterable(names[nodes[start : start + BLOCK]].tolist() for start in range(0, len(nodes), BLOCK))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[bool]:
-    """Millions of new dicts would set off the garbage collector again and again, to find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield was_enabled
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def copy_attributes(source: Any, G: nx.Graph, renamed: Callable[[Any], Any] = lambda node: node) -> None:
@@ -142,18 +168,37 @@ def to_igraph(g: GraphArrays) -> igraph.Graph:
         graph[name] = value
     for name, column in g.node_data.items():
         graph.vs[name] = values_of(column)
-    graph.vs["community"] = g.node_labels()
+    for name, values in to_attributes(g.truth).items():
+        graph.vs[name] = values
+    for name, column in g.edge_data.items():
+        graph.es[name] = values_of(column)
     if g.ids is not None:
         graph.vs["name"] = g.ids.tolist()
     return graph
 
 
-def to_scipy(g: GraphArrays) -> scipy.sparse.csr_array:
+def to_scipy(g: GraphArrays, weight: str | None) -> scipy.sparse.csr_array:
     import scipy.sparse
 
+    counted = weight is None or (weight == "weight" and weight not in g.edge_data)
+    values = np.ones(g.number_of_edges(), np.int64) if counted else edge_weights(g, weight)
     # SciPy sorts in place, so it gets copies; 32-bit indices where they fit, which scikit-learn requires.
     index = np.int32 if g.number_of_edges() < 2**31 else np.int64
-    arrays = np.ones(g.number_of_edges(), np.int64), g.indices.astype(index), g.indptr.astype(index)
-    matrix = scipy.sparse.csr_array(arrays, shape=(len(g), len(g)))
+    matrix = scipy.sparse.csr_array((values, g.indices.astype(index), g.indptr.astype(index)), shape=(len(g), len(g)))
     matrix.sum_duplicates()
     return matrix
+
+
+def edge_weights(g: GraphArrays, name: Any) -> Array:
+    """A new array of an edge column's numbers. As in NetworkX, an edge without one has weight 1."""
+    if not len(g.indices):
+        return np.empty(0)
+    if not isinstance(name, str) or name not in g.edge_data:
+        refuse("weight", f"None, or one of the graph's edge attributes, {list(g.edge_data)}", name)
+    column = g.edge_data[name]
+    if column.dtype.kind not in "biuf":
+        values = values_of(column)
+        for value in (value for value in values if not isinstance(value, numbers.Real | np.bool_ | None)):
+            refuse(f"each edge's {name!r}", "a number", value)
+        column = np.array(values, float)
+    return np.where(np.isnan(column), 1.0, column).astype(float, copy=False)

@@ -6,28 +6,58 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ..basics.parameters import refuse
 from ..errors import ParameterError
-from .citation_graph import UNLABELLED, CitationGraph, edgeless
+from ..truth.mixing import leaving_edges
+from ..truth.truth import NO_COMMUNITY, Truth
 from .counts import leaving_references
-from .export import copy_attributes
+from .export import copy_attributes, edge_weights
 from .intake import as_citation_graph, is_directed, simple_if_possible
-from .labels import node_labels, nodes_of, with_labels
-from .renumbering import renumbered
+from .labels import nodes_of, truth_of
+from .selection import select
 
 
-def partition(G: Any, community: Any = "community") -> list[set[Any]]:
-    """The communities as sets of nodes, in the order of their labels. Empty ones are left out.
+def cover(G: Any, level: int = 0, *, community: Any = "community") -> list[set[Any]]:
+    """The communities as sets of nodes, which may overlap, in the order of their labels. Outliers are in none.
 
     Parameters
     ----------
     G : NetworkX graph, igraph graph or CitationGraph
-        Every node must have a label.
+        Every node must have a label or be an outlier. :doc:`/ground_truth` lists the attributes.
+    level : int, default 0
+        The level of the communities. The finest is 0.
     community : str or mapping, default "community"
-        The node attribute that holds the labels, or the labels by node.
+        The node attribute that holds the labels, or the labels by node. A list is several labels.
 
     See Also
     --------
-    mixing, as_lfr
+    partition, mixing, score
+
+    Examples
+    --------
+    >>> G = nx.path_graph(4)
+    >>> nx.set_node_attributes(G, {0: ("art",), 1: ("art", "law"), 2: ("law",), 3: ()}, "communities")
+    >>> ncg.cover(G)
+    [{0, 1}, {1, 2}]
+    """
+    return _sets(G, _labelled_level(truth_of(G, community), level, community))
+
+
+def partition(G: Any, community: Any = "community", *, level: int = 0) -> list[set[Any]]:
+    """The communities as disjoint sets of nodes, in the order of their labels. Empty ones are left out.
+
+    Parameters
+    ----------
+    G : NetworkX graph, igraph graph or CitationGraph
+        Every node must have one label, or be an outlier. Outliers are in no set.
+    community : str or mapping, default "community"
+        The node attribute that holds the labels, or the labels by node.
+    level : int, default 0
+        The level of the communities. The finest is 0.
+
+    See Also
+    --------
+    cover, mixing, as_lfr
 
     Examples
     --------
@@ -35,48 +65,72 @@ def partition(G: Any, community: Any = "community") -> list[set[Any]]:
     >>> round(nx.community.modularity(G, ncg.partition(G)), 2)
     0.65
     """
-    nodes = nodes_of(G)
-    labels = _all_labelled(with_labels(edgeless(np.zeros(len(nodes))), node_labels(G, community)), community).community
-    parts: list[set[Any]] = [set() for _ in range(labels.max(initial=-1) + 1)]
-    for node, label in zip(nodes, labels.tolist(), strict=True):
-        parts[label].add(node)
-    return parts
+    truth = _labelled_level(truth_of(G, community), level, community)
+    if truth.further is not None:
+        raise ParameterError(
+            f"the communities of a partition must not overlap, and node {nodes_of(G)[truth.further[0, 0]]!r} is in "
+            "several; use ncg.cover"
+        )
+    return _sets(G, truth)
 
 
-def mixing(G: Any, community: Any = "community", *, per_community: bool = False) -> Any:
-    """The realised mixing: the share of edges that join two communities, or 0 without edges.
+def mixing(
+    G: Any, community: Any = "community", *, per_community: bool = False, level: int = 0, weight: str | None = None
+) -> Any:
+    """The realised mixing: the share of edges whose ends have no community in common, or 0 without edges.
+
+    The edges of outliers are not counted.
 
     Parameters
     ----------
     G : NetworkX graph, igraph graph or CitationGraph
-        Directed or not. Every node must have a label; the sets that NetworkX's LFR stores count.
+        Directed or not. Every node must have a label or be an outlier; the sets that NetworkX's LFR stores count.
     community : str, mapping or list of sets, default "community"
         Where the labels are.
     per_community : bool, default False
-        Return a dict instead: for each label, the share of its members' references that leave it.
+        Return a dict instead: for each label, that share among its members' references.
+    level : int, default 0
+        The level of the communities. The finest is 0.
+    weight : str, optional
+        An edge attribute, to get the share of the weight instead. An edge without it has weight 1.
 
     See Also
     --------
-    partition, compare
+    cover, partition, compare
 
     Examples
     --------
     >>> round(ncg.mixing(ncg.VigorDormancy(5, 10, 7, p=4, mu=0.3).sample(2000, seed=1)), 3)
     0.3
     """
-    g = _all_labelled(as_citation_graph(G, community, directed=False), community)
-    leaving, references = leaving_references(g), g.out_degree()
-    if not is_directed(G):  # every other edge counts at both of its ends
-        references = references + np.bincount(g.indices[g.indices == g.sources()], minlength=len(g))
+    g = as_citation_graph(G, community, directed=False)
+    truth = _labelled_level(g.truth, level, community)
+    g = g.unchecked_copy(truth=truth)
+    if truth.plain and weight is None and is_directed(G):  # the usual case needs no array as long as the edges
+        leaving, references = leaving_references(g), g.out_degree()
+    else:
+        sources, counted = g.sources(), np.ones(g.number_of_edges()) if weight is None else edge_weights(g, weight)
+        for value in counted[(counted < 0) | np.isinf(counted)][:1]:
+            refuse(f"each edge's {weight!r}", "a finite number, 0 or more", value)
+        if not is_directed(G):
+            counted[sources == g.indices] *= 2  # every other edge is held both ways
+        if truth.outliers is not None:
+            counted[truth.outliers[sources] | truth.outliers[g.indices]] = 0
+        references = np.bincount(sources, counted, len(g))
+        leaving = np.bincount(sources, counted * leaving_edges(truth, g.indptr, g.indices), len(g))
     if not per_community:
-        return float(leaving.sum() / max(references.sum(), 1))
-    shares = np.bincount(g.community, leaving) / np.maximum(np.bincount(g.community, references), 1)
-    present = np.flatnonzero(np.bincount(g.community)).tolist()
-    return {index if g.labels is None else g.labels[index]: float(shares[index]) for index in present}
+        return float(leaving.sum() / (references.sum() or 1))
+    (nodes, communities), names = truth.memberships(), truth.names
+    left, made = (np.bincount(communities, values[nodes]).tolist() for values in (leaving, references))
+    return {
+        names[index]: left[index] / (made[index] or 1) for index in np.flatnonzero(np.bincount(communities)).tolist()
+    }
 
 
 def as_lfr(G: Any) -> nx.Graph:
     """An undirected copy in the form of `nx.LFR_benchmark_graph`: ``community`` is the set of its members.
+
+    With overlap that is a node's first community, and ``communities`` has all its labels. An outlier's set is empty.
 
     See Also
     --------
@@ -88,9 +142,11 @@ def as_lfr(G: Any) -> nx.Graph:
     >>> len({frozenset(H.nodes[v]["community"]) for v in H})
     3
     """
-    H = replace(as_citation_graph(G, directed=False), initial_nodes=0).to_networkx(nx.Graph)
+    g = replace(as_citation_graph(G, directed=False), initial_nodes=0)
+    members = [*_labelled_level(g.truth, 0, "community").sets(g.node_names()), set()]
+    H = g.to_networkx(nx.Graph)
     copy_attributes(G, H)
-    nx.set_node_attributes(H, {node: part for part in partition(H) for node in part}, "community")
+    nx.set_node_attributes(H, dict(zip(H, map(members.__getitem__, g.community.tolist()), strict=True)), "community")
     return H
 
 
@@ -98,7 +154,8 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
     """A copy in the form of `nx.stochastic_block_model`, with ``block`` and ``graph["partition"]``.
 
     Scripts for the SBM count on its nodes being numbered block by block, so the nodes are renumbered that
-    way. The attribute ``original`` holds each node's id in `G`.
+    way. The attribute ``original`` holds each node's id in `G`. A node's block is its first community, and
+    outliers make up the last block.
 
     See Also
     --------
@@ -110,19 +167,26 @@ def as_sbm(G: Any, directed: bool = False) -> nx.Graph:
     >>> H.graph["partition"]
     [{0, 1}, {2, 3, 4}]
     """
-    g = _all_labelled(as_citation_graph(G, directed=False), "community")
-    order = np.argsort(g.community, kind="stable")
-    h, originals = simple_if_possible(renumbered(g, order)), g.node_names()[order].tolist()
+    g = as_citation_graph(G, directed=False)
+    community = _labelled_level(g.truth, 0, "community").community
+    blocks = np.unique(np.where(community == NO_COMMUNITY, len(g.truth.names), community), return_inverse=True)[1]
+    order = np.argsort(blocks, kind="stable")
+    h, originals = simple_if_possible(replace(select(g, nodes=order), ids=None)), g.node_names()[order].tolist()
     H = h.to_networkx(nx.DiGraph if directed else nx.Graph)
     copy_attributes(G, H, {old: new for new, old in enumerate(originals)}.__getitem__)
-    blocks = np.unique(h.community, return_inverse=True)[1].tolist()
-    H.add_nodes_from((node, {"block": blocks[node], "original": old}) for node, old in enumerate(originals))
+    rows = zip(blocks[order].tolist(), originals, strict=True)
+    H.add_nodes_from((node, {"block": block, "original": old}) for node, (block, old) in enumerate(rows))
     H.graph.update(name="stochastic_block_model", partition=partition(H, "block"))
     return H
 
 
-def _all_labelled(g: CitationGraph, community: Any) -> CitationGraph:
-    if missing := np.count_nonzero(g.community == UNLABELLED):
-        name = repr(community) if isinstance(community, str) else "label"
-        raise ParameterError(f"every node needs a {name}; {missing:,} of {len(g):,} have none")
-    return g
+def _labelled_level(truth: Truth, level: int, community: Any) -> Truth:
+    truth = truth.level(level)
+    if missing := np.count_nonzero(truth.unlabelled):
+        name = f"label at level {level}" if level else repr(community) if isinstance(community, str) else "label"
+        raise ParameterError(f"every node needs a {name}; {missing:,} of {len(truth):,} have none")
+    return truth
+
+
+def _sets(G: Any, truth: Truth) -> list[set[Any]]:
+    return list(filter(None, truth.sets(np.fromiter(nodes_of(G), object, len(truth)))))

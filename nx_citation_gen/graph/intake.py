@@ -1,5 +1,6 @@
 """From users' graphs to arrays."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -7,38 +8,53 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..basics.columns import column_of
+from ..basics.arrays import row_bounds
+from ..basics.columns import column_of, padded
 from ..basics.parameters import Array
 from ..errors import ParameterError
+from ..truth.attributes import truth_columns
+from ..truth.truth import NO_COMMUNITY, Truth
 from .chronology import oldest_first
-from .citation_graph import UNLABELLED, CitationGraph
-from .counts import first_citations, row_bounds
-from .labels import checked_graph, node_labels, nodes_of, numbered_for_model, with_labels
+from .citation_graph import CitationGraph
+from .counts import first_citations
+from .labels import checked_graph, nodes_of, numbered_for_model, truth_of
+from .selection import select, stable_order
 from .tabular import edges_of_matrix, edges_of_table, is_edge_table, is_sparse_matrix
 
 
 def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = True) -> CitationGraph:
     """Arrays for a NetworkX or igraph graph, a `CitationGraph`, a pandas table of edges or a sparse matrix.
 
-    `community` is a node attribute, labels by node or in the nodes' order, a list of sets, or None for one
-    community. Unless `directed` is required, an undirected edge counts as a citation each way.
+    `community` is as in `truth_of`. Unless `directed` is required, an undirected edge counts as a citation each way.
     """
     if directed and not is_directed(G):
         raise ParameterError("the graph must be directed, from the citing node to the cited one; got an undirected one")
     if is_sparse_matrix(G):
-        G = from_edges(G.shape[0], *edges_of_matrix(G))
+        sources, targets, edge_data = edges_of_matrix(G)
+        G = from_edges(G.shape[0], sources, targets, edge_data=edge_data)
     elif is_edge_table(G):
-        nodes, sources, targets = edges_of_table(G, community)
-        G = from_edges(len(nodes), sources, targets, _ids(nodes))
-    if isinstance(G, CitationGraph) and isinstance(community, str) and community == "community":
-        return G
-    g = G if isinstance(G, CitationGraph) else _from_networkx(G) if isinstance(G, nx.Graph) else _from_igraph(G)
-    return with_labels(g, None if community is None else node_labels(G, community))
+        nodes, sources, targets, edge_data = edges_of_table(G, community)
+        G = from_edges(len(nodes), sources, targets, _ids(nodes), edge_data=edge_data)
+    truth = truth_of(G, community)
+    if not isinstance(G, CitationGraph):
+        return _from_networkx(G, truth) if isinstance(G, nx.Graph) else _from_igraph(G, truth)
+    return G if truth is G.truth else replace(G, truth=truth, node_data=_without_truth(G.node_data))
 
 
 def as_initial_graph(G: Any, count: int, names: tuple[Any, ...] | None) -> CitationGraph:
     g = numbered_for_model(oldest_first(as_citation_graph(G)), count, "initial_graph", names)
+    if g.truth.outliers is not None:
+        raise ParameterError(
+            f"every node of initial_graph needs a community; {g.truth.outliers.sum():,} of {len(g):,} are outliers"
+        )
     return replace(simple_if_possible(g), initial_nodes=len(g))
+
+
+def carried_over(initial: CitationGraph, g: CitationGraph) -> CitationGraph:
+    """A graph that grew from `initial`, with the overlap, levels and edge columns that growth takes no account of."""
+    edge_data = {name: padded(column, g.number_of_edges()) for name, column in initial.edge_data.items()}
+    truth = g.truth if initial.truth.plain else initial.truth.continued(g.truth)
+    return g.unchecked_copy(truth=truth, edge_data=edge_data | dict(g.edge_data))
 
 
 def is_directed(G: Any) -> bool:
@@ -52,9 +68,11 @@ def is_directed(G: Any) -> bool:
 def from_edges(N: int, sources: Array, targets: Array, ids: Array | None = None, **fields: Any) -> CitationGraph:
     """A graph that is unlabelled unless `fields` say otherwise. Each node's references keep their order."""
     if (sources[1:] < sources[:-1]).any():
-        targets = targets[_stable_order(sources)]
+        order = stable_order(sources)
+        targets = targets[order]
+        fields["edge_data"] = {name: column[order] for name, column in fields.get("edge_data", {}).items()}
     indptr = row_bounds(np.bincount(sources, minlength=N))
-    fields = {"community": np.full(N, UNLABELLED, np.int32)} | fields
+    fields.setdefault("truth", Truth(np.full(N, NO_COMMUNITY, np.int32)))
     return simple_if_possible(CitationGraph(indptr=indptr, indices=targets, ids=ids, multigraph=True, **fields))
 
 
@@ -63,55 +81,54 @@ def simple_if_possible(g: CitationGraph) -> CitationGraph:
     return replace(g, multigraph=g.multigraph and not first_citations(g).all())
 
 
-def without_edges(g: CitationGraph, dropped: Array) -> CitationGraph:
-    if not dropped.any():
-        return g
-    before = np.searchsorted(np.flatnonzero(dropped), g.indptr)
-    return replace(g, indptr=g.indptr - before, indices=g.indices[~dropped])
-
-
 def simple_graph_on(g: CitationGraph, sources: Array, targets: Array) -> CitationGraph:
     """These edges, less loops and repeats, between the nodes of `g` in their communities."""
-    h = from_edges(len(g), sources, targets, g.ids, community=g.community, labels=g.labels)
-    return replace(without_edges(h, (h.sources() == h.indices) | ~first_citations(h)), multigraph=False)
+    h = from_edges(len(g), sources, targets, g.ids, truth=g.truth)
+    return replace(select(h, edges=(h.sources() != h.indices) & first_citations(h)), multigraph=False)
 
 
-def _from_networkx(G: nx.Graph) -> CitationGraph:
+def _from_networkx(G: nx.Graph, truth: Truth) -> CitationGraph:
     nodes, rows = list(G), [row for _, row in G.adjacency()]
-    if G.is_multigraph():
-        rows = [[target for target, keys in row.items() for _ in keys] for row in rows]
-    ids, targets = _ids(nodes), chain.from_iterable(rows)
+    multigraph = G.is_multigraph()
+
+    def edge_attributes() -> Iterator[dict[Any, Any]]:
+        by_target = chain.from_iterable(row.values() for row in rows)
+        return chain.from_iterable(keys.values() for keys in by_target) if multigraph else by_target
+
+    lists = [[target for target, keys in row.items() for _ in keys] for row in rows] if multigraph else rows
+    ids, targets = _ids(nodes), chain.from_iterable(lists)
     position = {} if ids is None else {node: index for index, node in enumerate(nodes)}
-    indices = np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32)
-    indptr = row_bounds(np.fromiter(map(len, rows), np.int64))
-    rows = [attributes for _, attributes in G.nodes(data=True)]
-    names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if type(name) is str and name != "community"]
     return CitationGraph(
-        indptr=indptr,
-        indices=indices,
-        community=np.zeros(len(nodes), np.int32),
+        indptr=row_bounds(np.fromiter(map(len, lists), np.int64)),
+        indices=np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32),
+        truth=truth,
         ids=ids,
-        node_data={name: column_of(row.get(name) for row in rows) for name in names},
-        multigraph=G.is_multigraph(),
+        node_data=_without_truth(_columns([attributes for _, attributes in G.nodes(data=True)])),
+        edge_data=_columns(list(edge_attributes())) if any(edge_attributes()) else {},
+        multigraph=multigraph,
     )
 
 
-def _from_igraph(G: Any) -> CitationGraph:
-    edges = np.fromiter(chain.from_iterable(checked_graph(G).get_edgelist()), np.int32).reshape(-1, 2)
+def _columns(rows: list[dict[Any, Any]]) -> dict[str, Array]:
+    names = dict.fromkeys(chain.from_iterable(rows))
+    return {name: column_of([row.get(name) for row in rows]) for name in names if type(name) is str}
+
+
+def _from_igraph(G: Any, truth: Truth) -> CitationGraph:
+    edges = np.fromiter(chain.from_iterable(G.get_edgelist()), np.int32).reshape(-1, 2)
+    edge_data = {name: column_of(G.es[name]) for name in G.es.attributes()}
     if not G.is_directed():
-        edges = np.concatenate([edges, edges[edges[:, 0] != edges[:, 1], ::-1]])  # a loop is held once
-    columns = {name: G.vs[name] for name in G.vs.attributes() if name not in ("name", "community")}
-    return replace(from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G))), node_data=columns)
+        mirrored = edges[:, 0] != edges[:, 1]  # a loop is held once
+        edges = np.concatenate([edges, edges[mirrored, ::-1]])
+        edge_data = {name: np.append(column, column[mirrored]) for name, column in edge_data.items()}
+    node_data = _without_truth({name: G.vs[name] for name in G.vs.attributes() if name != "name"})
+    fields = {"truth": truth, "node_data": node_data, "edge_data": edge_data}
+    return from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G)), **fields)
 
 
-def _stable_order(nodes: Array) -> Array:
-    """NumPy sorts values several times faster than it finds a stable order, so the places are packed into them."""
-    if len(nodes) >= 2**32:
-        return np.argsort(nodes, kind="stable")
-    packed = nodes.astype(np.int64) << 32
-    packed |= np.arange(len(nodes), dtype=np.int64)
-    packed.sort()
-    return np.bitwise_and(packed, np.int64(2**32 - 1), out=packed)
+def _without_truth(columns: Mapping[str, Any]) -> dict[str, Any]:
+    taken = truth_columns(columns)
+    return {name: column for name, column in columns.items() if name not in taken}
 
 
 def _ids(nodes: list[Any]) -> Array | None:

@@ -4,9 +4,12 @@ from typing import Protocol
 
 from ..basics.parameters import Array
 from ..files.writable import Writable
+from ..truth.truth import Truth
 
 
 class GraphArrays(Writable, Protocol):
+    @property
+    def truth(self) -> Truth: ...
     @property
     def simple(self) -> bool: ...
     @property

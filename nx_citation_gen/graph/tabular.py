@@ -20,20 +20,25 @@ def is_sparse_matrix(G: Any) -> bool:
     return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(G)
 
 
-def edges_of_matrix(matrix: Any) -> tuple[Array, Array]:
-    """Entry `[u, v]` counts the citations from `u` to `v`, as in `to_scipy`."""
+def edges_of_matrix(matrix: Any) -> tuple[Array, Array, dict[str, Array]]:
+    """The edges' two ends, and their columns. Whole numbers count citations, as in `to_scipy`; others are weights."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         refuse("the shape of an adjacency matrix", "square", matrix.shape)
     entries = matrix.tocoo()
-    counts = entries.data.astype(float)
-    for count in counts[~(np.isfinite(counts) & (counts >= 0) & (counts == np.floor(counts)))][:1]:
-        refuse("each entry of the matrix", "a number of citations; for weights, give `matrix != 0`", count)
-    memory.require("arrays", matrix.shape[0], 4 * counts.sum())
-    return entries.row.repeat(counts.astype(np.intp)), entries.col.repeat(counts.astype(np.intp))
+    values = entries.data.astype(float)
+    for value in values[~(np.isfinite(values) & (values >= 0))][:1]:
+        refuse("each entry of the matrix", "a number of citations or a weight, 0 or more", value)
+    if (values != np.floor(values)).any():
+        return entries.row[values > 0], entries.col[values > 0], {"weight": values[values > 0]}
+    memory.require("arrays", matrix.shape[0], 4 * values.sum())
+    return entries.row.repeat(values.astype(np.intp)), entries.col.repeat(values.astype(np.intp)), {}
 
 
-def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array]:
-    """The nodes, and each edge's two positions among them. Columns are found and nodes ordered as in a file."""
+def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array, dict[str, Array]]:
+    """The nodes, each edge's two positions among them, and the edges' other columns.
+
+    Columns are found and nodes ordered as in a file.
+    """
     import pandas
 
     if table.shape[1] < 2:
@@ -62,7 +67,10 @@ def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array]
     nodes = list(dict.fromkeys([*_listed_nodes(own, community), *own]))
     position = {node: place for place, node in enumerate(nodes)}
     places = np.array([position[node] for node in own], np.int32)[places[len(papers) :]]
-    return nodes, places[: len(sources)], places[len(sources) :]
+    # Where a row lists a paper's references, its other columns describe the paper and not an edge.
+    others = [] if len(papers) else [place for place in range(table.shape[1]) if place not in (citing, cited)]
+    edge_data = {str(table.columns[place]): table.iloc[:, place].to_numpy() for place in others}
+    return nodes, places[: len(sources)], places[len(sources) :], edge_data
 
 
 def _listed_nodes(own: list[Any], community: Any) -> list[Any]:

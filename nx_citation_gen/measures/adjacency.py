@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import read_only
+from ..basics.arrays import read_only, row_bounds
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
-from ..graph.counts import STEP, row_bounds
+from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.types import Int32s, Int64s
 

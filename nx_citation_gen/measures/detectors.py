@@ -3,7 +3,7 @@
 import inspect
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,11 @@ import numpy as np
 
 from ..basics.parameters import Array, one_of, refuse
 from ..errors import ParameterError
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.citation_graph import CitationGraph
 from ..graph.export import bare_igraph
-from ..graph.labels import node_labels, with_labels
+from ..graph.labels import is_by_node, labels_or_sets, truth_of
+from ..truth.labels import from_labels
+from ..truth.truth import NO_COMMUNITY, Truth
 from .igraph_random import seeded_igraph
 
 LEIDEN_ROUNDS = 20
@@ -74,12 +76,13 @@ class Detector:
 
         :meta private:
         """
-        bare = replace(g, community=np.full(len(g), UNLABELLED), ids=None, labels=(), node_data={})
+        unlabelled = Truth(np.full(len(g), NO_COMMUNITY, np.int32), ())
+        bare = g.unchecked_copy(truth=unlabelled, ids=None, node_data={}, edge_data={}, model=None)
         if self.library == "networkx":
             graph = bare.to_networkx(nx.DiGraph if self.directed else nx.Graph)
         else:
             graph = bare_igraph(g, self.directed) if self.directed or undirected is None else undirected.copy()
-        count = int(np.count_nonzero(np.bincount(g.community[g.community != UNLABELLED])))
+        count = int(np.count_nonzero(np.bincount(g.truth.memberships()[1])))
         chosen = self.function.keywords if isinstance(self.function, partial) else {}
         known = {"seed": seed % 2**32} | {name: count for name in COUNT_PARAMETERS if count and name not in chosen}
         options = {name: known[name] for name in self.options if name in known}
@@ -89,12 +92,14 @@ class Detector:
             found = list(found) if isinstance(found, Iterator) else found
             seconds = time.perf_counter() - start
         found = getattr(found, "membership", getattr(found, "communities", found))  # igraph's, cdlib's
-        if hasattr(found, "items") or isinstance(next(iter(found), None), set | frozenset | list | tuple | np.ndarray):
-            found = node_labels(bare, found)
-        community = with_labels(bare, list(found)).community
-        if len(community) != len(g) or (community == UNLABELLED).any():
-            raise ParameterError(f"a detector must label all {len(g)} nodes; it labelled {np.sum(community >= 0)}")
-        return community, seconds
+        found, are_sets = (found, True) if is_by_node(found) else labels_or_sets(found, "a detector's result")
+        truth = truth_of(bare, found) if are_sets else from_labels(found)
+        if truth.further is not None:
+            raise ParameterError(f"a detector's communities must not overlap; node {truth.further[0, 0]} is in two")
+        if len(truth) != len(g) or (truth.community == NO_COMMUNITY).any():
+            labelled = np.count_nonzero(truth.community != NO_COMMUNITY)
+            raise ParameterError(f"a detector must label all {len(g)} nodes; it labelled {labelled}")
+        return from_labels(truth.community).community, seconds  # without the numbers of empty sets
 
 
 def name_of(item: Any) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..graph.citation_graph import CitationGraph
-from ..graph.intake import from_edges
+from ..graph.selection import select
 from ..native.kernel import Kernel
 from ..native.types import Int32s, Int64s
 from .undirected import Undirected
@@ -14,9 +14,7 @@ def snowball(g: CitationGraph, u: Undirected, size: int, key: int) -> CitationGr
     starts, met = np.random.default_rng(key).permutation(len(g))[:size], np.empty(size, np.int32)
     number = np.full(len(g), -1, np.int32)
     _gather(u, starts, met, number)
-    sources, targets = number[g.sources()], number[g.indices]
-    kept = (sources >= 0) & (targets >= 0)
-    return from_edges(size, sources[kept], targets[kept], community=g.community[met], labels=g.labels)
+    return select(g, nodes=met)
 
 
 @Kernel

@@ -254,6 +254,10 @@ class Model(Process):
         memory.require(form, N, edges, working_bytes)
         g = realise(self, N, key_from(seed), initial, multigraph)
         columns = {name: padded(column, N) for name, column in initial.node_data.items()}
+        if initial.edge_data or not initial.truth.plain:
+            from ..graph.intake import carried_over
+
+            g = carried_over(initial, g)
         return g.unchecked_copy(
             ids=_continued_ids(initial, N),
             labels=initial.labels or self.labels,

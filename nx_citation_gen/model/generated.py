@@ -12,8 +12,9 @@ from ..basics.parameters import Array, whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import checksum
-from ..graph.intake import as_citation_graph, is_directed, without_edges
+from ..graph.intake import as_citation_graph, is_directed
 from ..graph.labels import numbered_for_model
+from ..graph.selection import select
 from .base import Model, finite_prediction
 from .storage import UnknownModelError
 from .theory.prediction import Scenario
@@ -32,14 +33,15 @@ def with_model(g: CitationGraph, attributes: Mapping[str, Any]) -> CitationGraph
         given = whole_number("initial_nodes", attributes.get("initial_nodes", 0), 0, len(g))
         numbered = numbered_for_model(g, len(model.communities), "the graph", model.labels)
         numbered = replace(numbered, initial_nodes=given)
-        if "fingerprint" in attributes:
-            unedited = attributes["fingerprint"] == checksum(numbered)
-            numbered = replace(numbered, multigraph=bool(attributes.get("repeats_allowed")))
-        else:
-            unedited = _could_be_generated(numbered, model)
     except ParameterError:
         return g
-    return numbered.unchecked_copy(model=model) if unedited else g
+    if "fingerprint" not in attributes:
+        # Files of version 0.1 have none. All that can be checked there is that new nodes cite earlier ones.
+        in_order = (g.ids is None or given > 0) and (g.indices < g.sources())[g.indptr[given] :].all()
+        return numbered.unchecked_copy(model=model) if in_order else g
+    if attributes["fingerprint"] != checksum(numbered):
+        return g
+    return numbered.unchecked_copy(model=model, multigraph=bool(attributes.get("repeats_allowed")))
 
 
 def expected_degree_sequence(G: Any) -> Array:
@@ -75,6 +77,10 @@ def expected_degree_sequence(G: Any) -> Array:
         raise ParameterError(
             "the graph does not hold the model that generated it, or was edited since; for a real graph, fit one first"
         )
+    if g.truth.outliers is not None:
+        raise ParameterError(
+            "a graph with outliers has no prediction by node; use its model's expected_degree_sequence"
+        )
     initial, given = g.model.starting_graph(len(g), None), g.initial_nodes
     if given:
         arrays = {"indptr": g.indptr[: given + 1], "indices": g.indices[: g.indptr[given]]}
@@ -94,8 +100,8 @@ def _as_generated(G: Any) -> CitationGraph:
     if not is_directed(G):
         if attributes.get("initial_nodes"):
             raise ParameterError("a continued graph must be directed, to show who cited whom in its initial graph")
-        g = without_edges(g, g.indices > g.sources())
-    g = with_model(g, attributes)
+        g = select(g, edges=g.indices <= g.sources())
+    g = with_model(g, attributes) if "fingerprint" in attributes else g
     if g.model is None and "model" in attributes:
         raise ParameterError(
             "the graph is in the form of LFR or the SBM, or else its nodes, their order of arrival, their communities "
@@ -103,10 +109,3 @@ def _as_generated(G: Any) -> CitationGraph:
             "graphs' degrees, or fit a model to this one"
         )
     return g
-
-
-def _could_be_generated(g: CitationGraph, model: Model) -> bool:
-    """What can be checked in the files of version 0.1, which have no fingerprint."""
-    initial, given = model.starting_graph(len(g), None), g.initial_nodes
-    in_order = (g.ids is None or given > 0) and (g.indices < g.sources())[g.indptr[given] :].all()
-    return bool(in_order and (initial.community == g.community[: len(initial)]).all())

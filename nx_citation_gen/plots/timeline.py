@@ -52,7 +52,7 @@ def plot_timeline(
     lanes = range(g.community.max(initial=-1) + 1)
     if len(lanes) <= 25:
         ax.set_yticks(lanes, [literal(str(lane if g.labels is None else g.labels[lane])) for lane in lanes])
-    ax.set(xlabel=meaning, ylabel="community")
+    ax.set(xlabel=meaning, ylabel="community" if g.truth.further is None else "first community")
     return ax
 
 

@@ -11,8 +11,8 @@ from ..measures.communities import blocks, modularity
 from ..measures.degrees import gini, ks_distance
 from ..measures.detectors import DETECTORS
 from ..measures.local import transitivity
-from ..measures.scores import ami
 from ..native.stream import key_from
+from ..truth.scores import ami_of_labels
 from .prepared import PreparedGraph, prepare
 
 
@@ -97,5 +97,5 @@ def _measures(prepared: PreparedGraph, real: PreparedGraph, key: int) -> dict[st
         "clustering": transitivity(u),
         "modularity": modularity(blocks(u, g.community)),
         "leiden_modularity": modularity(blocks(u, found)),
-        "ami": ami(g.community, found),
+        "ami": ami_of_labels(g.community, found),
     }

@@ -12,8 +12,9 @@ from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import first_citations
 from ..graph.export import bare_igraph
-from ..graph.intake import as_citation_graph, without_edges
+from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
+from ..graph.selection import select
 from ..measures import communities, local, triads
 from ..measures.adjacency import Adjacency, citations, references
 from ..measures.undirected import Undirected, undirected
@@ -83,6 +84,6 @@ def prepare(G: Any, community: Any, key: int, time: Any = None) -> PreparedGraph
         raise ParameterError("the graph has no edge between two nodes, so there is nothing to measure")
     directed = g.in_time_order or len(undirected(g).indices) > links
     if not directed:
-        g = without_edges(g, sources < g.indices)
+        g = select(g, edges=sources >= g.indices)
     g, notes = observe(g, community, key, simple=True, time=time if directed else False)
     return PreparedGraph(g, directed, tuple(notes))

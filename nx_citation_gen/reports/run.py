@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
-from ..graph.intake import without_edges
+from ..graph.selection import select
 from ..measures import communities, paths
 from ..measures.detectors import DETECTORS, Detector
 from ..measures.infomap import infomap
-from ..measures.scores import ami
 from ..measures.snowball import snowball
+from ..truth.scores import ami_of_labels
 from .prepared import PreparedGraph
 
 FEWEST_SOURCES, MOST_SOURCES, SOURCES_TIMES_EDGES = 124, 4000, 2 * 10**8
@@ -73,11 +73,11 @@ class Run:
     def ami(self, detector: str) -> float:
         """How well the detector finds the labels."""
         if detector == "infomap":
-            return ami(self._part_for_infomap.g.community, self.infomap.community)
+            return ami_of_labels(self._part_for_infomap.g.community, self.infomap.community)
         if detector == "leiden":
-            return ami(self.prepared.g.community, self.leiden.community)
+            return ami_of_labels(self.prepared.g.community, self.leiden.community)
         part = self._without_hubs(self._part_for(detector)) if detector == "greedy" else self.prepared
-        return ami(part.g.community, DETECTORS[detector].detect(part.g, self.key, part.igraph)[0])
+        return ami_of_labels(part.g.community, DETECTORS[detector].detect(part.g, self.key, part.igraph)[0])
 
     @cached_property
     def _sources(self) -> Array:
@@ -101,7 +101,7 @@ class Run:
         if not hub.any():
             return part
         self.notes.append(f"The detector greedy ran without the edges of nodes of degree over {GREEDY_MOST_DEGREE:,}.")
-        return PreparedGraph(without_edges(g, hub[g.sources()] | hub[g.indices]), part.directed, ())
+        return PreparedGraph(select(g, edges=~(hub[g.sources()] | hub[g.indices])), part.directed, ())
 
     def _leiden(self, resolution: float) -> Detected:
         detector = Detector(partial(DETECTORS["leiden"].function, resolution=resolution), "igraph")

@@ -13,13 +13,14 @@ import numpy as np
 
 from ..baselines.matched import anonymised, matched_sbm, undirected_pairs
 from ..errors import ParameterError
-from ..graph.citation_graph import UNLABELLED, CitationGraph
+from ..graph.citation_graph import CitationGraph
 from ..graph.export import bare_igraph
 from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
 from ..measures.detectors import Detector
-from ..measures.scores import ami, ari, nmi
 from ..model.base import Model
+from ..truth.contingency import contingency
+from ..truth.scores import ami, ari, nmi
 from .clock import in_thread
 from .libraries import is_built_in
 from .worker import in_process
@@ -88,7 +89,8 @@ def run_trial(trial: Trial) -> dict[int, dict[str, Any]]:
             with _seeded_globals(trial.seed):
                 found, seconds = detector.detect(g, trial.seed, undirected)
             start = time.perf_counter()
-            scores = {score.__name__: score(g.community, found) for score in (ami, nmi, ari)}
+            table = contingency(g.truth, found)
+            scores = {score.__name__: score(table) for score in (ami, nmi, ari)}
             scores |= {"modularity": undirected.modularity(found.tolist()), "communities": int(found.max()) + 1}
             results[row] = of_graph | scores | {"seconds": seconds, "score_seconds": time.perf_counter() - start}
         except Exception as error:
@@ -112,8 +114,12 @@ def _labelled(G: Any) -> CitationGraph:
         g = as_citation_graph(G, truth, directed=False)
         if has_labels(g):
             break
-    if (g.community == UNLABELLED).any() or not len(g):
-        missing = np.count_nonzero(g.community == UNLABELLED)
+    if g.extras:
+        raise ParameterError(
+            f"a sweep takes one community a node and no weights, and this graph has {' and '.join(g.extras)}; "
+            "remove those attributes, or run the detector yourself and use ncg.score"
+        )
+    if (missing := np.count_nonzero(g.truth.unlabelled)) or not len(g):
         raise ParameterError(f"the graph needs nodes that all have a 'community'; {missing:,} of {len(g):,} have none")
     return g
 

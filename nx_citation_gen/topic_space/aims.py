@@ -13,10 +13,10 @@ from ..measures.flow import depth, giant_share
 from ..measures.leiden import leiden
 from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
-from ..measures.scores import ami
 from ..measures.undirected import undirected
 from ..model.fitting.ages import ages_in_arrivals, replica_times
 from ..native.draws import shuffled
+from ..truth.scores import ami_of_labels
 
 
 class Aim(NamedTuple):
@@ -71,7 +71,7 @@ class Aims:
         if self.has_isolated:
             aims.append(Aim("share with no edge", np.mean(degree + length == 0), 0.01))
         if self.real.community.any():
-            aims.append(Aim("AMI of Leiden to the labels", ami(g.community, found), 0.01))
+            aims.append(Aim("AMI of Leiden to the labels", ami_of_labels(g.community, found), 0.01))
         if "time" in self.real.node_data:
             aims.append(Aim("relative age of references", self._relative_age(g), 0.02))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]

@@ -10,7 +10,7 @@ from ...basics.times import as_times
 from ...errors import ParameterError
 from ...graph.chronology import as_numbers, oldest_first, own_times
 from ...graph.citation_graph import CitationGraph
-from ...graph.labels import node_labels
+from ...graph.labels import node_values
 
 
 def with_times(g: CitationGraph, time: Any, notes: list[str]) -> CitationGraph:
@@ -55,7 +55,7 @@ def _named_times(g: CitationGraph, time: Any) -> Array:
     if isinstance(time, str) and time not in g.node_data:
         refuse("time", f"one of the node attributes {list(g.node_data)}", time)
     try:
-        values = g.node_data[time] if isinstance(time, str) else node_labels(g, time)
+        values = g.node_data[time] if isinstance(time, str) else node_values(g, time)
     except ParameterError:
         nodes = f"the {len(g):,} nodes, such as {g.node_names()[:2].tolist()}"
         refuse("time", f"a node attribute's name, or one time for each of {nodes}: as a mapping, or in order", time)

@@ -1,28 +1,32 @@
 """Make a real graph fit for estimation, and say what that left out."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ...errors import ParameterError
-from ...graph.citation_graph import UNLABELLED, CitationGraph
+from ...graph.citation_graph import CitationGraph
 from ...graph.counts import first_citations
-from ...graph.intake import as_citation_graph, without_edges
+from ...graph.intake import as_citation_graph
+from ...graph.labels import has_labels
+from ...graph.selection import select
+from ...truth.truth import NO_COMMUNITY, Truth
 from .dating import in_order_with_notes, with_times
 
 
 def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) -> tuple[CitationGraph, list[str]]:
-    """The labelled part of the graph, with no empty community; with `simple`, no loop or repeat either.
+    """The part of the graph that is in communities, with one label a node and no empty community or edge column.
 
-    If it has times, they are its column "time" and it comes oldest first. `time` names them; None takes the
-    graph's own column "time" if there is one, and False none.
+    With `simple` it has no loop or repeat either. If it has times, they are its column "time" and it comes oldest
+    first. `time` names them; None takes the graph's own column "time" if there is one, and False none.
     """
     detect = isinstance(community, str) and community == "leiden"
     g = as_citation_graph(G, None if detect else community)
     notes = list(g.notes)
     g = with_times(g, time, notes)
-    if g.number_of_edges() and (g.community == UNLABELLED).all():
+    if g.number_of_edges() and not has_labels(g):
         raise ParameterError(
             f"no node has a label under community={community!r:.60}; name the right attribute, "
             "or pass community='leiden' to detect communities, or None for one community"
@@ -30,14 +34,10 @@ def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) ->
     if detect:
         from ...measures.detectors import DETECTORS
 
-        g = replace(g, community=DETECTORS["leiden"].detect(g, key)[0], labels=None)
+        g = replace(g, truth=Truth(DETECTORS["leiden"].detect(g, key)[0]))
         notes.append("Leiden found the communities; fit.graph (--save-graph) has them, to be continued.")
 
-    unlabelled = g.community == UNLABELLED
-    if unlabelled.any():
-        touching = unlabelled[g.sources()] | unlabelled[g.indices]
-        notes.append(f"Left out {unlabelled.sum():,} unlabelled nodes and their {touching.sum():,} edges.")
-        g = _without_isolated(without_edges(g, touching), unlabelled)
+    g = _as_partition(g, notes)
     if not (g.in_time_order and g.simple):
         g = _check_loops_and_repeats(g, simple, notes)
     if not g.number_of_edges():
@@ -45,28 +45,35 @@ def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) ->
 
     g = in_order_with_notes(g, notes)
     present = np.bincount(g.community) > 0
-    names = range(len(present)) if g.labels is None else g.labels
-    labels = tuple(names[index] for index in np.flatnonzero(present).tolist())
-    return replace(g, community=(present.cumsum(dtype=np.int32) - 1)[g.community], labels=labels), notes
+    labels = tuple(compress(g.truth.names, present.tolist()))
+    return replace(g, truth=g.truth.renumbered(present.cumsum() - 1, labels)), notes
+
+
+def _as_partition(g: CitationGraph, notes: list[str]) -> CitationGraph:
+    truth = g.truth
+    if truth.further is not None:
+        notes.append(f"Used only the first label of the {len(np.unique(truth.further[0])):,} nodes that have several.")
+    if truth.coarser:
+        notes.append(f"Used only the finest of the {len(truth.levels)} levels of communities.")
+    if "weight" in g.edge_data:
+        notes.append("The edges' weights were not used.")
+    for left_out, name in [(truth.unlabelled, "unlabelled nodes"), (truth.outliers, "outliers")]:
+        if left_out is not None and left_out.any():
+            edges = np.count_nonzero(left_out[g.sources()] | left_out[g.indices])
+            notes.append(f"Left out {left_out.sum():,} {name} and their {edges:,} edges.")
+    g = g.unchecked_copy(truth=Truth(truth.community, truth.labels), edge_data={})
+    placed = g.community != NO_COMMUNITY
+    return g if placed.all() else select(g, nodes=placed)
 
 
 def _check_loops_and_repeats(g: CitationGraph, simple: bool, notes: list[str]) -> CitationGraph:
     loops = g.sources() == g.indices
     repeats = ~first_citations(g) & ~loops if g.multigraph else np.zeros_like(loops)
     if (g.in_degree() == g.out_degree()).all() and not loops.all():
-        matrix = g.to_scipy()
+        matrix = g.to_scipy(None)
         if not (matrix != matrix.T).nnz:
             raise ParameterError("the graph is undirected: every edge goes both ways, so it does not say who cites")
     for count, name in [(loops.sum(), "self-loops"), (repeats.sum(), "repeated edges")]:
         if count:
             notes.append(f"Left out {count:,} {name}." if simple else f"Counted {count:,} {name} as citations.")
-    return replace(without_edges(g, loops | repeats), multigraph=False) if simple else g
-
-
-def _without_isolated(g: CitationGraph, dropped: np.ndarray) -> CitationGraph:
-    number = (~dropped).cumsum(dtype=np.int32) - 1
-    indptr = np.append(g.indptr[:-1][~dropped], g.indptr[-1])
-    ids = g.node_names()[~dropped]
-    columns = {name: column[~dropped] for name, column in g.node_data.items()}
-    arrays: dict[str, Any] = {"indptr": indptr, "indices": number[g.indices], "community": g.community[~dropped]}
-    return replace(g, **arrays, ids=ids, node_data=columns, initial_nodes=0)
+    return replace(select(g, edges=~(loops | repeats)), multigraph=False) if simple else g

@@ -1,0 +1,158 @@
+"""Score found communities against the true ones, in whichever forms the two are given."""
+
+import sys
+from collections.abc import Collection, Iterable, Sequence, Set
+from itertools import chain
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from ..basics.parameters import one_of, refuse
+from ..errors import ParameterError
+from ..truth.contingency import contingency
+from ..truth.labels import Labels, from_sets, from_values
+from ..truth.scores import SCORES
+from ..truth.truth import NO_COMMUNITY, Truth
+from .citation_graph import CitationGraph
+from .labels import is_by_node, labels_or_sets, nodes_of, truth_of, values_by_node
+
+FORMS = "a graph, a collection of sets of nodes, a mapping from node to label, or an array of labels"
+
+
+def score(truth: Any, found: Any, *, level: int = 0, only: str | Iterable[str] | None = None) -> dict[str, float]:
+    """How well the found communities agree with the true ones, by seven scores. Each is 1 if they are the same.
+
+    :doc:`/ground_truth` defines the scores. Nodes whose true community is unknown are left out of them all.
+
+    Parameters
+    ----------
+    truth, found : graph, collection of sets, mapping or array
+        A NetworkX graph, igraph graph or CitationGraph with its communities; the communities as sets of nodes, which
+        may overlap; labels by node, where a node may have a tuple, list or set of them; or an array of labels, for the
+        nodes of a graph in their order or else for 0, 1, ... igraph's and cdlib's clusterings are taken too.
+    level : int, default 0
+        The level of `truth`, where the finest is 0. If `found` has levels too, it is scored at the same one.
+    only : str or list of str, optional
+        The scores to take, by default all.
+
+    Returns
+    -------
+    dict
+        ``"ami"``, ``"nmi"``, ``"ari"`` and ``"rmi"`` are NaN if either side overlaps. They leave out true outliers,
+        and count a node that `found` leaves out as a community of its own. ``"onmi"``, ``"f1"`` and ``"omega"`` take
+        overlap and uncovered nodes as they are.
+
+    Raises
+    ------
+    ParameterError
+        If `found` has a node that `truth` lacks. Where `truth` is sets, such a node is an outlier instead.
+
+    See Also
+    --------
+    cover, partition, sweep
+
+    Examples
+    --------
+    >>> scores = ncg.score([{0, 1, 2}, {3, 4, 5}], [{0, 1}, {2, 3, 4, 5}])
+    >>> round(scores["ari"], 2), round(scores["f1"], 2)
+    (0.32, 0.83)
+    """
+    names = SCORES if only is None else list(only) if np.iterable(only) and not isinstance(only, str) else [only]
+    for name in names:
+        one_of("each score", name, tuple(SCORES))
+    true, detected = _on_the_same_nodes(_side(truth, "truth"), _side(found, "found"))
+    true, detected = true.level(level), detected.level(level if detected.coarser else 0)
+    if (true.community == NO_COMMUNITY).all():
+        raise ParameterError("truth has no node in any community, so there is nothing to score against")
+    if true.unlabelled.any():
+        known = np.flatnonzero(~true.unlabelled)
+        true, detected = true.take(known), detected.take(known)
+    table = contingency(true, detected)
+    return {name: float(SCORES[name](table)) for name in names}
+
+
+class _Labelled(NamedTuple):
+    """A side that goes node by node. The other sort of side is a list of sets."""
+
+    truth: Truth
+    nodes: Sequence[Any]
+    form: str  # "graph", "mapping" or "array"
+
+
+def _side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
+    igraph = sys.modules.get("igraph")
+    if isinstance(given, (CitationGraph, nx.Graph, *([igraph.Graph] if igraph else []))):
+        side = _Labelled(truth_of(given), nodes_of(given), "graph")
+        if side.truth.unlabelled.all():
+            raise ParameterError(f"no node of the graph {name} has a 'community'")
+        return side
+    if igraph and isinstance(given, igraph.VertexClustering | igraph.VertexCover):
+        nodes = nodes_of(given.graph)
+        return [[nodes[place] for place in members] for members in given]
+    if is_by_node(given):
+        by_node = values_by_node(given)
+        return _Labelled(_from_labels(list(by_node.values()), list(by_node)), list(by_node), "mapping")
+    items, are_sets = labels_or_sets(getattr(given, "communities", given), name, FORMS)
+    places = range(len(items))
+    return _Labelled(_from_labels(items, places), places, "array") if places and not are_sets else items
+
+
+def _from_labels(values: Labels, nodes: Any) -> Truth:
+    """The label -1 marks outliers, as in `CitationGraph.community`, unless the labels are the signs of a bisection."""
+    truth = from_values(values, nodes, several=(list, tuple, Set))
+    if truth.labels is None or NO_COMMUNITY not in truth.labels or truth.labels == (-1, 1):
+        return truth
+    members, communities = truth.memberships()
+    communities = np.where(communities == truth.labels.index(NO_COMMUNITY), NO_COMMUNITY, communities)
+    return Truth.from_memberships(len(truth), members, communities, truth.labels, ~truth.unlabelled)
+
+
+def _on_the_same_nodes(true: Any, found: Any) -> tuple[Truth, Truth]:
+    forms = [side.form if isinstance(side, _Labelled) else "sets" for side in (true, found)]
+    if "array" in forms and {*forms} <= {"array", "graph"}:
+        if len(true.nodes) != len(found.nodes):
+            rule = "as many as the other side has nodes; give a mapping from node to label instead"
+            refuse("labels in order", rule, (len(true.nodes), len(found.nodes)))
+        return true.truth, found.truth
+    if "sets" not in forms and true.nodes == found.nodes:
+        return true.truth, found.truth
+    if forms[0] != "sets":
+        return true.truth, _placed(found, _positions(true.nodes), "found", "truth")
+    if forms[1] == "array":
+        return _placed(true, _positions(found.nodes), "truth", "found"), found.truth
+    try:
+        position = _positions(dict.fromkeys(chain.from_iterable(true)))
+        others = [node for node in _nodes(found) if node not in position]
+    except TypeError:
+        refuse("each community", "a set or list of nodes", true)
+    if position and others and len(others) == sum(1 for _ in _nodes(found)):
+        examples = f"such as {next(iter(position))!r} and {others[0]!r}"
+        raise ParameterError(f"truth and found have no node in common; they have nodes {examples}")
+    position |= _positions(dict.fromkeys(others), len(position))
+    return _placed(true, position, "truth", "found"), _placed(found, position, "found", "truth")
+
+
+def _nodes(side: Any) -> Iterable[Any]:
+    return side.nodes if isinstance(side, _Labelled) else chain.from_iterable(side)
+
+
+def _positions(nodes: Iterable[Any], start: int = 0) -> dict[Any, int]:
+    return {node: place for place, node in enumerate(nodes, start)}
+
+
+def _placed(side: Any, position: dict[Any, int], name: str, other: str) -> Truth:
+    """The side's communities, on the nodes that have these positions."""
+    if isinstance(side, _Labelled):
+        unknown = [node for node in _nodes(side) if node not in position]
+    else:
+        truth, unknown = from_sets(side, position, outliers=True)
+    if unknown:
+        raise ParameterError(f"{name} has {len(set(unknown)):,} nodes that {other} lacks, such as {unknown[0]!r}")
+    if not isinstance(side, _Labelled):
+        return truth
+    places, levels = np.fromiter(map(position.__getitem__, _nodes(side)), np.int32), []
+    for level in side.truth.levels:
+        nodes, communities = level.memberships()
+        levels.append(Truth.from_memberships(len(position), places[nodes], communities, outliers=True))
+    return Truth(levels[0].community, None, levels[0].further, levels[0].outliers, tuple(levels[1:]))

@@ -1,0 +1,1 @@
+"""Who is in which community, at which level; mixing; and the scores of what a detector found."""
