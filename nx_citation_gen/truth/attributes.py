@@ -93,7 +93,8 @@ def _following(below: Truth, level: Truth) -> Truth:
         return level
     nodes, groups = np.arange(len(level)), level.community
     if below.further is not None:
-        nodes, groups = np.append(nodes, below.further[0]), np.append(groups, below.parents(level)[below.further[1]])
+        members, communities = below.further[:, level.community[below.further[0]] != NO_COMMUNITY]
+        nodes, groups = np.append(nodes, members), np.append(groups, below.parents(level)[communities])
     labels = None if level.labels == tuple(range(len(level.names))) else level.labels
     return Truth.from_memberships(len(level), nodes, groups, labels, below.outliers is not None and below.outliers)
 
