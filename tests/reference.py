@@ -70,13 +70,13 @@ def price_pareto(
     drawn = out_variance[0] is not None or not budgeted
     laws = [_length_law(mean, variance) for mean, variance in zip(m, out_variance, strict=True)]
     wanted = {v: choose(laws[community[v]]) if drawn and (v or budgeted) else int(budgeted) for v in new}
-    lengths, budgets = dict(wanted), []
+    budgets = []
     for v in new:
         rank, power = community[:v].count(community[v]), _each(densification, len(p))[community[v]]
         wanted[v] *= _exactly((rank + 1) ** power - rank**power) if power != 1 else 1
     for own in range(len(p) * budgeted):
         members = [v for v in new if community[v] == own]
-        asked = sum(lengths[v] for v in members) if drawn and not flows else len(members) * _exactly(m[own])
+        asked = len(members) * _exactly(m[own])
         pairs = sum(community[:v].count(own) for v in members), len(members) * (N - community.count(own))
         budgets.append(_budget(choose, own, asked, pairs, simple, _exactly(mu[own]), flows))
 

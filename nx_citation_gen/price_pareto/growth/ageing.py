@@ -30,7 +30,7 @@ class Ageing(NamedTuple):
     first: Int64s  # slot
     unit: Floats
     earlier: Floats  # the units of all entries before it
-    previous_unit: Floats  # as a share of its own
+    growth: Floats  # its unit over that of the era before
     floor: Int64s  # how far back one bisection can reach on this scale
 
 
@@ -39,28 +39,36 @@ def make_ageing(q: Array, members: Array, entries: int) -> Ageing:
     lightest = np.where(q < LIGHTEST, 1.0, np.maximum(LIGHTEST, 1 - (1 - q) * members.max(initial=0)))
     era = starts_of(members + 1)
     count = members.sum() + len(members)
-    (first, floor), (unit, earlier, previous_unit) = np.zeros((2, count), np.int64), np.zeros((3, count))
+    (first, floor), (unit, earlier, growth) = np.zeros((2, count), np.int64), np.zeros((3, count))
     floor[era], unit[era] = era, 1
     weight, next_weight = np.empty(entries, np.float32), lightest.copy()
-    return Ageing(weight, q, lightest, next_weight, era, first, unit, earlier, previous_unit, floor)
+    return Ageing(weight, q, lightest, next_weight, era, first, unit, earlier, growth, floor)
 
 
 @helper
 def weigh_next(ageing: Ageing, pool: int, size: int) -> float:
     """The weight of the pool's next entry, which may open an era."""
     if ageing.next_weight[pool] > 1:
-        if size > 0:
-            last = ageing.era[pool]
-            growth = ageing.next_weight[pool] / ageing.lightest[pool]
-            earlier, unit = total_units(ageing, last, size), ageing.unit[last] * growth
-            floor = max(ageing.floor[last], last + 2 - (1 << BISECTION_STEPS))
-            if unit > RESCALE_AT:
-                earlier, unit, floor = earlier / unit, 1.0, last + 1
-            era = ageing.era[pool] = last + 1
-            ageing.first[era], ageing.earlier[era], ageing.unit[era] = size, earlier, unit
-            ageing.previous_unit[era], ageing.floor[era] = 1 / growth, floor
+        open_era(ageing, pool, size, ageing.next_weight[pool] / ageing.lightest[pool])
         ageing.next_weight[pool] = ageing.lightest[pool]
     return ageing.next_weight[pool]
+
+
+@helper
+def open_era(ageing: Ageing, pool: int, size: int, growth: float) -> None:
+    """Start an era after the pool's `size` entries, with a unit that is `growth` times the last one."""
+    if size == 0:
+        return
+    last = ageing.era[pool]
+    if ageing.first[last] == size:  # a cap has emptied the last era, so the new one takes its place
+        growth, last = growth * ageing.growth[last], last - 1
+    earlier, unit = total_units(ageing, last, size), ageing.unit[last] * growth
+    floor = max(ageing.floor[last], last + 2 - (1 << BISECTION_STEPS))
+    if unit > RESCALE_AT:
+        earlier, unit, floor = earlier / unit, 1.0, last + 1
+    era = ageing.era[pool] = last + 1
+    ageing.first[era], ageing.earlier[era], ageing.unit[era] = size, earlier, unit
+    ageing.growth[era], ageing.floor[era] = growth, floor
 
 
 @helper

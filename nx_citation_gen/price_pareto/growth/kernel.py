@@ -8,6 +8,7 @@ from ...native.types import Int32s, Int64s
 from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
 from .ageing import Ageing, propose
+from .cap import Cap, count_citation, is_full, join
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, keep_by_age, prefetch_draw, try_uniform
 from .redraw import Cited, redraw_across, redraw_within
@@ -28,6 +29,7 @@ def grow(
     indices: Int32s,
     pools: Pools,
     ageing: Ageing | None,
+    cap: Cap | None,
     size_table: SizeTable,
     plan: Plan,
     cited: Cited,
@@ -39,7 +41,8 @@ def grow(
     """
     first = start
     while first < stop:
-        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools.k, size_table)
+        aged = ageing is not None
+        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools.k, size_table, cap, aged)
         if last < 0:
             return False
         fetched, planned = 0, plan.start[last - first] * plan.prefetching
@@ -54,12 +57,12 @@ def grow(
             if routes is not None:
                 _tally(routes, plan, row, rules.simple)
             while low < end:
-                _draw(plan, low, high, internal, pools, ageing)
+                _draw(plan, low, high, internal, pools, ageing, cap)
                 if seldom(rules.exact_mixing and rules.simple and end - internal == pools.size[own]):
                     for slot in range(end - internal):  # it cites every member, so spare the repeats
                         plan.target[internal + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
-                    plan, row, low, high, node, own, rules, routes, community, pools, ageing, size_table, cited
+                    plan, row, low, high, node, own, rules, routes, community, pools, ageing, cap, size_table, cited
                 )
                 if not _record(plan, low, found, internal, own, pools, ageing, indices, edge):
                     return False
@@ -68,6 +71,9 @@ def grow(
                 _tally(routes, plan, row, False)
             indptr[node + 1] = edge
             admit(pools, ageing, own, node)
+            if cap is not None:
+                cap.free[node] -= edge - indptr[node]
+                join(cap, pools, own, node, rules.simple)
         first = last
     return True
 
@@ -81,13 +87,14 @@ def _tally(routes: FlowQuotas, plan: Plan, row: int, counting: bool) -> None:
 
 
 @helper
-def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: Ageing | None) -> None:
+def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: Ageing | None, cap: Cap | None) -> None:
     """One try for each reference. No try waits for another, so the processor overlaps them."""
+    span = pools.span if cap is None else pools.size
     if ageing is not None:
         for reference in range(low, high):
             place = unsigned(reference)
             pool, u = unsigned(plan.pool[place]), unit(plan.key[place])
-            plan.target[place], plan.level[place] = propose(ageing, ageing.era[pool], pools.span[pool], u)
+            plan.target[place], plan.level[place] = propose(ageing, ageing.era[pool], span[pool], u)
             prefetch(pools.entries, pools.base[pool] + plan.target[place])
     for reference in range(low, high):
         place = unsigned(reference)
@@ -96,7 +103,9 @@ def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: 
         if ageing is not None:
             plan.target[place] = keep_by_age(pools, ageing, pool, size, plan.target[place], plan.level[place])
         else:
-            plan.target[place] = try_uniform(pools, pool, size, pools.span[unsigned(pool)], plan.key[place])
+            plan.target[place] = try_uniform(pools, pool, size, span[unsigned(pool)], plan.key[place])
+        if cap is not None:
+            prefetch(cap.free, plan.target[place])
     for reference in range(low, min(high, internal)):
         if seldom(plan.cited_community[unsigned(reference)] < 0):
             plan.target[reference] = -1
@@ -115,6 +124,7 @@ def _settle(
     community: Array,
     pools: Pools,
     ageing: Ageing | None,
+    cap: Cap | None,
     size_table: SizeTable,
     cited: Cited,
 ) -> int:
@@ -122,26 +132,30 @@ def _settle(
     internal, counted, uncited_members = plan.internal[row], low, pools.size[own]
     for reference in range(low, high):
         target = plan.target[unsigned(reference)]
-        if seldom(target < 0 or (rules.simple and has_cited(cited.edges, node, target, True))):
+        if seldom(target < 0 or is_full(cap, target) or (rules.simple and has_cited(cited.edges, node, target, True))):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             cited_community = plan.cited_community[reference] if reference < internal else own
             if reference < internal and routes is None:
                 cited_community = -1 if target >= 0 and offset == 0 and ageing is None else cited_community
                 avoid = own if rules.exact_mixing else pools.k
-                target = redraw_across(cited, node, pools, ageing, size_table, cited_community, avoid, offset, key)
+                target = redraw_across(cited, node, pools, ageing, cap, size_table, cited_community, avoid, offset, key)
             else:
                 while counted < reference and rules.simple:
                     uncited_members -= counted >= internal or plan.cited_community[counted] == own
                     counted += 1
                 cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
                 if routes is not None and reference < internal:
-                    cites_all = routes.tally[cited_community] == pools.size[cited_community]
+                    cites_all = cap is None and routes.tally[cited_community] == pools.size[cited_community]
                 elif uncited_members == 0:
                     return reference
                 pool = cited_community if cites_all else offset + cited_community
-                target = redraw_within(cited, node, pools, ageing, pool, ageing is not None and not cites_all, key)
+                target = redraw_within(cited, node, pools, ageing, cap, pool, ageing is not None and not cites_all, key)
+                if target < 0:
+                    return reference
             has_cited(cited.edges, node, target, rules.simple)
             plan.cited_community[reference], plan.target[reference] = community[target], target
+        if cap is not None:
+            count_citation(cap, community, target, rules.simple)
     return high
 
 
@@ -172,7 +186,15 @@ def _record(
 
 @Kernel
 def replay(
-    start: int, stop: int, community: Int32s, indptr: Int64s, indices: Int32s, pools: Pools, ageing: Ageing | None
+    start: int,
+    stop: int,
+    simple: bool,
+    community: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
+    pools: Pools,
+    ageing: Ageing | None,
+    cap: Cap | None,
 ) -> bool:
     """Put nodes whose references are given into the pools. False if the pools run out of room."""
     for node in range(start, stop):
@@ -180,4 +202,6 @@ def replay(
             if not append(pools, ageing, pools.k + community[indices[edge]], indices[edge]):
                 return False
         admit(pools, ageing, community[node], node)
+        if cap is not None:
+            join(cap, pools, community[node], node, simple)
     return True

@@ -6,14 +6,12 @@ from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import ranks_within
 from ...native.stream import branch
-from ...sampling.cited import make_cited_set
 from ...sampling.community_choice import make_size_table
 from ...sampling.lengths import draw_lengths
 from ..parameters import Parameters
 from .ageing import make_ageing
 from .budgets import LEAVING, STAYING, accidental_shares, make_budgets, restore_mixing
-from .candidates import make_aged_weights, make_candidates
-from .capped_kernel import grow_capped
+from .cap import make_cap
 from .kernel import grow, replay
 from .plan import Rules, make_plan
 from .pools import SPAN_BITS, make_pools
@@ -74,8 +72,7 @@ def _prepare(
     else:
         wanted = _wanted_lengths(model, community, key, given)
         weight, usual = np.bincount(community, wanted[1:], len(sizes)), wanted.max()
-    as_drawn = model.out_variance is not None and model.flows is None  # flows promise each pair its expected edges
-    asked = weight if as_drawn else (sizes - given_sizes) * model.each("m")
+    asked = (sizes - given_sizes) * model.each("m")
     if model.densifies:
         wanted[1:] *= _densifying_weights(model.each("densification"), community, sizes)
         weight = np.bincount(community[given:], wanted[given + 1 :], len(sizes))
@@ -103,20 +100,16 @@ def _run(
     graph: tuple[Array, Array, Array],
     generous: bool,
 ) -> bool:
-    community, indptr, indices = graph
+    community, _, indices = graph
     N, count, edges, q = len(community), len(sizes), len(indices), model.each("q")
     given, given_edges = len(initial), initial.number_of_edges()
-    if model.max_degree is not None:
-        candidates, room = make_candidates(model, community, sizes, initial), np.zeros(count + 1, np.int64)
-        aged = make_aged_weights(q, sizes) if model.ages else None
-        arrays = indptr, indices, candidates, aged, room, make_cited_set(min(model.max_degree, N))
-        return grow_capped.over(0, N, key, given, rules, routes, *arrays, work=3 * (edges + N))
+    cap = None if model.max_degree is None else make_cap(model.max_degree, N, count, initial)
     pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)))
     ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
-    if given and not replay.over(0, given, *graph, pools, ageing, work=(given_edges + given) / 3):
+    if given and not replay.over(0, given, rules.simple, *graph, pools, ageing, cap, work=(given_edges + given) / 3):
         return False
-    plan = make_plan(pools.size[:count].copy(), rules.longest, edges > PREFETCH_FROM and ageing is None)
-    state = pools, ageing, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
+    plan = make_plan(pools.size[:count].copy(), rules.longest, edges > PREFETCH_FROM and ageing is None and cap is None)
+    state = pools, ageing, cap, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
     return grow.over(given, N, key, rules, routes, *graph, *state, work=edges - given_edges + N + count)
 
 

@@ -1,6 +1,7 @@
 """Plan a batch of nodes: split each list, and give each reference its pool.
 
-None of this depends on who was cited, so the memory that a draw will read can be prefetched.
+None of this depends on who was cited, so the memory that a draw will read can be prefetched. Under a cap it does
+depend on who is full, so a batch is then one node.
 """
 
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from ...native.stream import branch, uniform
 from ...native.types import Floats, Floats2D, Int64s, Int64s2D
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
 from .budgets import share_of, spend
+from .cap import Cap, choose_community
 from .routes import FlowQuotas, take_routes
 
 BATCH = 512  # references, or nodes
@@ -60,36 +62,43 @@ def plan_batch(
     wanted: Array,
     k: int,
     size_table: SizeTable,
+    cap: Cap | None,
+    aged: bool,
 ) -> int:
     """Plan nodes from `start` on, and return the first that is not planned; -1 if a list is too long."""
     if start >= size_table.state[HORIZON]:
         advance(size_table, community, start)
     node, planned = start, 0
-    while node < min(stop, start + BATCH, size_table.state[HORIZON]) and planned < BATCH:
+    citable, limited, nodes = plan.arrived, rules.simple, BATCH
+    if cap is not None:
+        citable, limited, nodes = cap.room, True, 1
+    while node < min(stop, start + nodes, size_table.state[HORIZON]) and planned < BATCH:
         own, node_key = community[node] + 0, branch(key, node)
         coming = community[min(node + PREFETCH_AHEAD, stop - 1)] + 0  # matters with very many communities
         prefetch(plan.arrived, coming)
         prefetch(rules.budgets, 4 * coming)
         prefetch(rules.accidental, 2 * coming)
         members, u = plan.arrived[own], uniform(node_key, -2)
-        others = node - members
+        insiders, everyone = citable[own], node if cap is None else cap.room[k]
+        others = everyone - insiders
         if rules.exact_mixing:
             share = share_of(rules.budgets, own, wanted[node], members, rules.simple, u)
-            staying = fitting(share.staying, members, rules.simple)
-            across = fitting(share.leaving, others, rules.simple)
+            staying, across = _fitting(share.staying, insiders, limited), _fitting(share.leaving, others, limited)
+            if cap is not None and staying + across > cap.degree:
+                across = int(cap.degree * across / (staying + across) + 0.5)
+                staying = cap.degree - across
             if staying + across > rules.longest:
                 return -1
             if routes is not None:
                 order = branch(node_key, -3)
-                across = take_routes(
-                    routes, own, share, across, plan.arrived, rules.simple, plan.cited_community, planned, order
-                )
+                across = take_routes(routes, own, share, across, citable, limited, plan.cited_community, planned, order)
             length = staying + across
             accidental = spend(rules.budgets, rules.accidental, own, staying, across, node_key)
             if rules.simple and across == others:  # all outsiders get cited, so skip the costlier weighted draws
                 accidental = max(accidental, others)
         else:
-            accidental, preferential = split_as_in_paper(rules.rho[own], wanted[node], members, node, rules.simple, u)
+            length = wanted[node] if cap is None else min(wanted[node], cap.degree)
+            accidental, preferential = _split_as_in_paper(rules.rho[own], length, insiders, everyone, limited, u)
             length, across = accidental + preferential, accidental * (k > 1)
         row = node - start
         plan.preferential[row], plan.internal[row] = planned + accidental, planned + across
@@ -100,7 +109,10 @@ def plan_batch(
             plan.key[place], plan.pool[place] = branch(node_key, reference), own + k * (reference >= accidental)
         for reference in range(across):
             place = unsigned(planned + reference)
-            if routes is None:
+            if routes is None and cap is not None:
+                by_size, draw = aged or reference >= accidental, branch(plan.key[place], 0)
+                plan.cited_community[place] = choose_community(cap, avoid, by_size, draw)
+            elif routes is None:
                 plan.cited_community[place] = try_community(size_table, plan.arrived, avoid, plan.key[place])
             plan.pool[place] += max(plan.cited_community[place], 0) - own
         planned += length
@@ -110,14 +122,16 @@ def plan_batch(
 
 
 @helper
-def split_as_in_paper(rho: float, wanted: int, members: int, everyone: int, simple: bool, u: float) -> tuple[int, int]:
+def _split_as_in_paper(
+    rho: float, wanted: int, insiders: int, everyone: int, limited: bool, u: float
+) -> tuple[int, int]:
     """The numbers of accidental and of preferential references."""
     amount = (1 - rho) * wanted
     accidental = int(amount) + (u > 1 - (amount - int(amount)))
-    return fitting(accidental, everyone, simple), fitting(wanted - accidental, members, simple)
+    return _fitting(accidental, everyone, limited), _fitting(wanted - accidental, insiders, limited)
 
 
 @helper
-def fitting(references: int, targets: int, simple: bool) -> int:
-    """As many of the references as these targets can take."""
-    return min(references, targets) if simple or targets == 0 else references
+def _fitting(references: int, room: int, limited: bool) -> int:
+    """As many of the references as there is room for. Unless that is `limited`, one target can take them all."""
+    return min(references, room) if limited or room == 0 else references
