@@ -93,6 +93,14 @@ def test_our_own_pair_is_replaced_as_a_whole(tmp_path, name):
         ("network.dat", {"community.dat": b"1\t1\n2\t1\n"}),
         ("network.dat", {"community.dat": b"1\t1 \n2\t1 \n", "network.dat": b"1\t2\n"}),
         ("g.tsv", {"g.labels.tsv": b"paper\ttopic\n1\ta\n", "g.tsv": b"1\t2\n"}),
+        ("mine.csv", {"mine.labels.csv": b"id,community,title\n0,1,On graphs\n", "mine.csv": b"0,1\n"}),
+        ("mine.csv", {"mine.labels.csv": b"id,community\n0,Physics\n", "mine.csv": b"0,1\n"}),
+        ("mine.csv", {"mine.labels.csv": b"id,community\nW17,1\n", "mine.csv": b"0,1\n"}),
+        ("mine.csv", {"mine.labels.csv": b"id,community\n0,1\n1,1,checked\n", "mine.csv": b"0,1\n"}),
+        (
+            "network.dat",
+            {"community.dat": b"".join(b"%d\t1\n" % v for v in range(1, 2000)) + b"2000\t1 2\n", "network.dat": b""},
+        ),
     ],
 )
 def test_a_users_labels_are_replaced_only_when_named(tmp_path, name, own):
@@ -104,6 +112,16 @@ def test_a_users_labels_are_replaced_only_when_named(tmp_path, name, own):
     assert files_in(tmp_path) == own
     NEW.write(tmp_path / name, tmp_path / next(iter(own)))
     assert ncg.read_graph(tmp_path / name).community.tolist() == NEW.community.tolist()
+
+
+@pytest.mark.parametrize("name", ["g.csv", "g.parquet"])
+def test_names_and_columns_make_way_only_for_a_graph_that_has_them_too(tmp_path, name):
+    about = {"ids": ["=a", "b\nc", "d"], "labels": ["art", "law, civil"], "node_data": {"-title": ["x", "y", None]}}
+    named = ncg.CitationGraph(indptr=[0, 0, 1, 2], indices=[0, 0], community=[0, 1, -1], **about)
+    for g in (OLD, named, named):
+        g.write(tmp_path / name)
+    with pytest.raises(ncg.ParameterError, match="may be a file of your own"):
+        NEW.write(tmp_path / name)
 
 
 @pytest.mark.parametrize("failing", range(4))

@@ -1,25 +1,34 @@
 """Replace a table of edges and its table of labels together, so that neither is ever beside the wrong other."""
 
-import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from ..basics.atomic import PathLike, replacing
+from ..basics.text import spreadsheet_safe
 from ..errors import ParameterError
 from .names import compression, ending, labels_beside
+from .table_writing import SEPARATORS, name_column
+from .writable import Writable
 
 
-def check_labels_beside(edges: PathLike, labels: PathLike | None) -> None:
-    """`read_graph` would pair the file beside the edges with them. Unasked, only our own may make way."""
+def check_labels_beside(edges: PathLike, labels: PathLike | None, g: Writable | None) -> None:
+    """`read_graph` would pair the file beside the edges with them. Unless the user names it, it must be one of ours.
+
+    Before the graph is made, `g` is None, and the file's contents are not yet judged.
+    """
     beside = labels_beside(edges)
     if not beside.exists() or (labels and Path(labels).resolve() == beside.resolve()):
         return
-    if not (Path(edges).is_file() and _is_as_we_write(beside)):
+    if not (Path(edges).is_file() and (g is None or _holds_only_what_we_write(beside, g))):
         raise ParameterError(
             f"cannot write {edges}: {beside} would be read as its labels, and may be a file of your own; "
             "move it, or name it as the labels file to replace it"
@@ -59,18 +68,40 @@ def _set_aside(paths: list[Path]) -> Iterator[None]:
         aside.unlink()
 
 
-def _is_as_we_write(labels: Path) -> bool:
-    with suppress(pa.ArrowException, OSError):
-        if ending(labels) == ".parquet":
-            from pyarrow.parquet import read_schema
+def _holds_only_what_we_write(labels: Path, g: Writable) -> bool:
+    """No column that `g` lacks; and as ids and communities, only plain numbers or the names that `g` has."""
+    kind, lfr = ending(labels), ending(labels) == ".dat"
+    try:
+        table = _read(labels, kind)
+        ids, communities = (column.cast(pa.string()) for column in table.columns[:2])
+    except (pa.ArrowException, OSError, ValueError):
+        return False
 
-            schema = read_schema(labels)
-            return schema.names[:2] == ["id", "community"] and not schema.metadata  # data frames add their own
-        with pa.input_stream(labels, compression(labels)) as stream:
-            start = stream.read(4096)
-        if ending(labels) != ".dat":
-            return bool(re.match(rb"id[,\t]community[,\t\n]", start))
-        rows = start[: start.rfind(b"\n") + 1].splitlines(keepends=True)
-        counted = all(re.fullmatch(rb"%d\t\d+\n" % node, row) for node, row in enumerate(rows, 1))
-        return counted and bool(rows or not start)
-    return False
+    def among(column: Any, names: Any) -> Any:
+        return pc.is_in(column, name_column(() if lfr or names is None else names, kind).cast(pa.string()))
+
+    headings = {"id", "community", *g.node_data, *map(spreadsheet_safe, g.node_data), *g.stored_labels()}
+    counted = pc.equal(ids, pa.array(np.arange(len(table)) + lfr).cast(pa.string()))
+    numbered = pc.match_substring_regex(communities.fill_null(""), r"^\d*$")
+    return (
+        table.column_names[:2] == ["id", "community"]
+        and headings.issuperset(table.column_names)
+        and not table.schema.metadata  # data frames add their own
+        and any(pc.all(test, min_count=0).as_py() for test in (counted, among(ids, g.ids)))
+        and pc.all(pc.or_(numbered, among(communities, g.labels)), min_count=0).as_py()
+    )
+
+
+def _read(labels: Path, kind: str) -> Any:
+    if kind == ".parquet":
+        from pyarrow.parquet import ParquetFile
+
+        with ParquetFile(labels) as file:
+            return file.read()
+    with pa.input_stream(labels, compression(labels)) as stream:
+        return pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(column_names=["id", "community"] * (kind == ".dat")),
+            pyarrow.csv.ParseOptions(delimiter=SEPARATORS[kind], newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types={"id": pa.string(), "community": pa.string()}),
+        )

@@ -23,7 +23,7 @@ Chunk = list[tuple[str, Any]]  # a column of node_data may be called "id" too
 def write_edges(g: Writable, file: BinaryIO, ending: str, lfr: bool = False, progress: bool = False) -> None:
     from tqdm import tqdm
 
-    names, edges = None if lfr else _names(g.ids, ending), len(g.indices)
+    names, edges = None if lfr else name_column(g.ids, ending), len(g.indices)
 
     def chunks() -> Iterator[Chunk]:
         with tqdm(total=edges, unit="edge", unit_scale=True, disable=None if progress else True, leave=False) as bar:
@@ -37,7 +37,7 @@ def write_edges(g: Writable, file: BinaryIO, ending: str, lfr: bool = False, pro
 
 
 def write_labels(g: Writable, file: BinaryIO, ending: str, lfr: bool = False) -> None:
-    ids, labels = (None, None) if lfr else (_names(g.ids, ending), _names(g.labels, ending))
+    ids, labels = (None, None) if lfr else (name_column(g.ids, ending), name_column(g.labels, ending))
     stored = {} if g.truth.plain else g.stored_labels()
     further = {name: np.fromiter(values, object) for name, values in stored.items() if name != "community"}
     columns = {} if lfr else {name: _column(values, ending) for name, values in (further | dict(g.node_data)).items()}
@@ -74,7 +74,7 @@ def _heading(name: str) -> str:
     return name if re.fullmatch(r"\w+", name) else '"' + spreadsheet_safe(name).replace('"', '""') + '"'
 
 
-def _names(names: Any, ending: str) -> Any:
+def name_column(names: Any, ending: str) -> Any:
     """Ids or labels as one Arrow column: integers if they all are, else text."""
     if names is None:
         return None

@@ -18,7 +18,7 @@ WHOLE_GRAPH = {".graphml": write_graphml, ".npz": write_archive}
 ENDINGS = ".tsv, .csv or .dat (with or without .gz), .parquet, or for a whole graph .graphml or .npz"
 
 
-def check_destination(path: PathLike, labels: PathLike | None = None) -> None:
+def check_destination(path: PathLike, labels: PathLike | None = None, g: Writable | None = None) -> None:
     """Whatever would stop the writing raises now."""
     _check_file(path, [*SEPARATORS, *WHOLE_GRAPH])
     if ending(path) in WHOLE_GRAPH:
@@ -27,7 +27,7 @@ def check_destination(path: PathLike, labels: PathLike | None = None) -> None:
     elif check_table(labels or labels_beside(path)) == Path(path).resolve():
         raise ParameterError(f"the edges and the labels need different files; got {path} for both")
     else:
-        check_labels_beside(path, labels)
+        check_labels_beside(path, labels, g)
 
 
 def check_table(path: PathLike) -> Path:
@@ -35,7 +35,7 @@ def check_table(path: PathLike) -> Path:
 
 
 def write_graph(g: Writable, path: PathLike, labels: PathLike | None = None, progress: bool = False) -> None:
-    check_destination(path, labels)
+    check_destination(path, labels, g)
     if ending(path) in WHOLE_GRAPH:
         with replacing(path) as (draft,), _opened(draft) as file:
             WHOLE_GRAPH[ending(path)](g, file)
