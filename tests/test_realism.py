@@ -291,7 +291,7 @@ def test_compare_takes_undirected_graphs():
     sbm = ncg.matched_sbm(g, 1)
     result = ncg.compare(g, {"sbm": sbm, "lfr": ncg.as_lfr(g)})
     expected = {
-        "mean_degree": sbm.ecount() / 600,
+        "mean_degree": 2 * sbm.ecount() / 600,
         "ks_degree": stats.ks_2samp(sbm.degree(), g.in_degree() + g.out_degree()).statistic,
         "mixing": ncg.mixing(sbm),
         "clustering": sbm.transitivity_undirected(),

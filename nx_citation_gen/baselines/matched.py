@@ -93,7 +93,8 @@ def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.
     0.2
     """
     tau1, tau2 = number("tau1", tau1, EXPONENT), number("tau2", tau2, EXPONENT)
-    wanted, source = _outline(G), np.random.default_rng(key_from(seed))
+    wanted, key = _outline(G), key_from(seed)
+    source = np.random.default_rng(key)
     degree, mu = wanted.degree, wanted.mixing
     sizes = lfr_sizes(wanted.sizes, (1 - mu) * degree, tau2, source)
     attempts: list[tuple[float, CitationGraph]] = []
@@ -110,7 +111,7 @@ def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.
         mu, degree = min(max(mu + wanted.mixing - found_mu, 0), 1), degree / excess
     if not attempts:
         raise ParameterError(f"no LFR graph has mean degree {degree:.3g} and mixing {mu:.2g} at these sizes: {reason}")
-    return as_lfr(min(attempts, key=lambda attempt: attempt[0])[1])
+    return as_lfr(anonymised(min(attempts, key=lambda attempt: attempt[0])[1], key))
 
 
 def anonymised(g: CitationGraph, key: int) -> CitationGraph:

@@ -58,7 +58,7 @@ def compare(real: Any, synthetic: Any, community: Any = "community", seed: Any =
     Returns
     -------
     dict
-        For ``"real"`` and each synthetic graph: ``nodes``, ``mean_degree`` (edges per node), the Kolmogorov-Smirnov
+        For ``"real"`` and each synthetic graph: ``nodes``, ``mean_degree`` (undirected), the Kolmogorov-Smirnov
         distances ``ks_degree`` (undirected), ``ks_in_degree`` and ``ks_out_degree`` to the real graph, ``gini`` of
         the in-degrees, ``mixing``, ``clustering``, ``modularity`` of the labels, ``leiden_modularity``, and ``ami``
         between the two partitions.
@@ -88,7 +88,7 @@ def _measures(prepared: PreparedGraph, real: PreparedGraph, key: int) -> dict[st
     found = DETECTORS["leiden"].detect(g, key, prepared.igraph)[0]
     return {
         "nodes": len(g),
-        "mean_degree": g.number_of_edges() / len(g),
+        "mean_degree": len(u.indices) / len(g),
         "ks_degree": ks_distance(u.degree(), real.neighbours.degree()),
         "ks_in_degree": ks_distance(g.in_degree(), real.g.in_degree()) if both_directed else np.nan,
         "ks_out_degree": ks_distance(g.out_degree(), real.g.out_degree()) if both_directed else np.nan,
