@@ -1,11 +1,15 @@
 """Statistical assertions. With fixed seeds they are repeatable; a right sampler fails one in about 10,000."""
 
+import zlib
 from collections import Counter
 
 import numpy as np
 from interpreter import interpreted
 from reference import outcome_of
 from scipy import stats
+
+from nx_citation_gen.model.process import realise
+from nx_citation_gen.native.stream import key_from
 
 FALSE_ALARM = 1e-4
 
@@ -43,11 +47,20 @@ def assert_simple_and_acyclic(g):
     assert np.diff(np.sort(sources * len(g) + g.indices)).all()
 
 
+def checksum_of(g):
+    return zlib.crc32(str([array.tolist() for array in (g.community, g.indptr, g.indices)]).encode())
+
+
+def grown(model, N, seed, **options):
+    """The process's own graph, which `sample` would refuse, or draw again, if it lacked room for its edges."""
+    return model._sample(N, key_from(seed), **options, grow=realise)
+
+
 def sample_both_ways(model, N, seed, **options):
     """Interpreted, which checks every index and division, and built. They must agree."""
     with interpreted():
-        checked = model.sample(N, seed, **options)
-    g = model.sample(N, seed, **options)
+        checked = grown(model, N, seed, **options)
+    g = grown(model, N, seed, **options)
     assert outcome_of(g) == outcome_of(checked)
     return g
 

@@ -25,7 +25,7 @@ def test_replicas_and_saved_models_keep_the_names(fit, tmp_path):
 
 def test_a_replica_of_another_size_keeps_proportions(fit):
     assert np.bincount(fit.replica(1, N=400).community).tolist() == [100, 300]
-    with pytest.raises(ncg.ParameterError, match="N must be"):
+    with pytest.raises(ncg.ParameterError, match="too few"):
         fit.replica(1, N=1)
     chain = VigorDormancy.fit(VigorDormancy(5, 200, 10).sample(2000, 1))
     assert chain.replica(1, N=20_000).number_of_edges() == 10 * chain.graph.number_of_edges()

@@ -4,13 +4,12 @@ import json
 import math
 import pickle
 import random
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import numpy as np
 import pytest
-from checks import assert_follows
+from checks import assert_follows, checksum_of
 from reference import outcome_of
 
 import nx_citation_gen as ncg
@@ -18,19 +17,19 @@ from nx_citation_gen.basics import memory
 
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
-    (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 1955121820),
-    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 1628190489),
-    (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 2885163924),
-    (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 336468799),
-    (ncg.VigorDormancy(5, 9, math.inf), 1440014995),
-    (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 1868073691),
+    (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 3967428007),
+    (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 4110292247),
+    (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 3316357596),
+    (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 2124906063),
+    (ncg.VigorDormancy(5, 9, math.inf), 3362321483),
+    (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 3204883092),
 ]
 MODELS = [model for model, _ in PINNED]
 
 
 @pytest.mark.parametrize(("model", "checksum"), PINNED)
 def test_one_seed_gives_one_graph_interpreted_or_built_in_any_chunks(model, checksum, any_way):
-    assert zlib.crc32(str(outcome_of(model.sample(600, 1))).encode()) == checksum
+    assert checksum_of(model.sample(600, 1)) == checksum
 
 
 def test_every_interface_gives_the_same_graph():

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
-from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, sample_both_ways, summary
+from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, grown, sample_both_ways, summary
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -27,7 +27,7 @@ def sampler(N, simple=True, initial=None, **parameters):
         G = nx.DiGraph()
         G.add_nodes_from((node, {"community": label}) for node, label in enumerate(initial[0]))
         G.add_edges_from((node, target) for node, cited in enumerate(initial[1]) for target in cited)
-    return lambda seed: reference.outcome_of(model.sample(N, seed, initial_graph=G, multigraph=not simple))
+    return lambda seed: reference.outcome_of(grown(model, N, seed, initial_graph=G, multigraph=not simple))
 
 
 @pytest.mark.parametrize(
@@ -93,8 +93,11 @@ def test_agrees_with_the_naive_simulator(options):
     assert_same_means([summary(outcome) for outcome in naive], [*map(summary, map(sampler(**case), range(1500)))])
 
 
-def test_strong_ageing_agrees_across_a_change_of_scale():
-    case = {"N": 420, "p": [1.0], "m": 2, "rho": 0.6, "q": 0.3, "out_variance": 6}
+@pytest.mark.parametrize(
+    "options", [{}, {"max_degree": 5}, {"max_degree": 5, "q": 0.99}, {"max_degree": 5, "q": 1}], ids=str
+)
+def test_long_histories_agree_across_changes_of_scale_and_removals_of_full_nodes(options):
+    case = {"N": 420, "p": [1.0], "m": 2, "rho": 0.6, "q": 0.3, "out_variance": 6} | options
     naive = [summary(reference.sampled(partial(reference.price_pareto, **case), seed)) for seed in range(60)]
     assert_same_means(naive, [*map(summary, map(sampler(**case), range(500)))])
 
@@ -189,7 +192,7 @@ def test_mixing_is_exact_to_one_edge_per_community(N, options, mu):
 def test_hard_cases_work_for_a_thousand_seeds(parameters):
     model = ncg.PricePareto(**parameters)
     for seed in range(1000):
-        assert_simple_and_acyclic(model.sample(300, seed))
+        assert_simple_and_acyclic(grown(model, 300, seed))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from agreement import gini, misses
-from checks import assert_same_means, assert_simple_and_acyclic, sample_both_ways
+from checks import assert_same_means, assert_simple_and_acyclic, grown, sample_both_ways
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -36,7 +36,7 @@ def test_later_members_make_up_for_the_early_ones(mu):
 
 @pytest.mark.parametrize("out_variance", [None, 30])
 def test_a_community_without_room_is_complete(out_variance):
-    g = ncg.PricePareto([12] * 50, 20, 0.5, 0.25, out_variance=out_variance).sample(600, 1)
+    g = grown(ncg.PricePareto([12] * 50, 20, 0.5, 0.25, out_variance=out_variance), 600, 1)
     assert (pair_counts(g, 50).diagonal() == 66).all()
     assert_exact_mixing(g, 0.25)
 
@@ -121,7 +121,7 @@ def test_any_options_keep_the_cap_the_zeros_and_the_mixing(
 )
 def test_crowded_cases_end(options):
     """A draw whose cost grew with the graph would take these hours."""
-    g = ncg.PricePareto(m=10, **options).sample(200_000, 1)
+    g = grown(ncg.PricePareto(m=10, **options), 200_000, 1)
     assert_simple_and_acyclic(g)
     assert 0 < (g.in_degree() + g.out_degree()).max() <= options.get("max_degree", np.inf)
 

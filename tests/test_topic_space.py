@@ -1,13 +1,20 @@
 import math
 import pickle
-import zlib
 
 import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
 from agreement import gini
-from checks import assert_follows, assert_same_means, assert_simple_and_acyclic, sample_both_ways, summary
+from checks import (
+    assert_follows,
+    assert_same_means,
+    assert_simple_and_acyclic,
+    checksum_of,
+    grown,
+    sample_both_ways,
+    summary,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import outcome_of
@@ -143,7 +150,7 @@ def test_mean_degree_and_mixing_are_exact_to_one_edge_per_community(N, p, option
 
 
 def test_a_hundred_thousand_communities_without_room_keep_the_mixing():
-    g = TopicSpace(100_000, 10, 0.3).sample(400_000, 1)
+    g = grown(TopicSpace(100_000, 10, 0.3), 400_000, 1)
     assert_simple_and_acyclic(g)
     assert abs(ncg.mixing(g) - 0.3) * g.number_of_edges() <= 1
 
@@ -160,7 +167,7 @@ def test_flows_give_the_mixing_and_every_pair(form, options):
 def test_sparse_flows_stay_sparse():
     count = 200_000  # a dense array would take 320 GB
     ring = scipy.sparse.coo_array((np.ones(count), (np.arange(count), (np.arange(count) + 1) % count)))
-    g = TopicSpace(count, 2, 0.5, flows=ring).sample(600_000, 1)
+    g = grown(TopicSpace(count, 2, 0.5, flows=ring), 600_000, 1)
     assert set((g.community[g.indices] - g.community[g.sources()]) % count) == {0, 1}
 
 
@@ -240,22 +247,25 @@ def test_any_valid_parameters_give_a_simple_graph(N, weights, m, shares, shape, 
 )
 def test_hard_cases_work_for_a_thousand_seeds(model):
     for seed in range(1000):
-        assert_simple_and_acyclic(model.sample(200, seed))
+        assert_simple_and_acyclic(grown(model, 200, seed))
 
 
 def test_papers_cite_all_that_they_can():
-    assert TopicSpace(1, 1e9, 0).sample(1500, 1).out_degree().tolist() == list(range(1500))
+    assert grown(TopicSpace(1, 1e9, 0), 1500, 1).out_degree().tolist() == list(range(1500))
 
 
 PINNED = [
-    (TopicSpace(5, 10, 0.3), 1608657028),
-    (TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1), 37542554),
+    (TopicSpace(5, 10, 0.3), 3990217623),
+    (
+        TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1),
+        2007888959,
+    ),
 ]
 
 
 @pytest.mark.parametrize(("model", "checksum"), PINNED)
 def test_one_seed_gives_one_graph_interpreted_or_built_in_any_chunks(model, checksum, any_way):
-    assert zlib.crc32(str(outcome_of(model.sample(600, 1))).encode()) == checksum
+    assert checksum_of(model.sample(600, 1)) == checksum
 
 
 @pytest.mark.parametrize("model", [model for model, _ in PINNED])

@@ -13,7 +13,16 @@ import nx_citation_gen as ncg
 
 def sampler(N, grid=None, **parameters):
     model = ncg.VigorDormancy(**parameters)
-    return lambda seed: reference.outcome_of(model.sample(N, seed))
+    initial = model.each("m0").sum()
+
+    def outcome(seed):
+        """With the initial nodes numbered field by field, as in the reference."""
+        community, lists = reference.outcome_of(model.sample(N, seed))
+        order = [*sorted(range(initial), key=community.__getitem__), *range(initial, N)]
+        number = {old: new for new, old in enumerate(order)}
+        return tuple(community[old] for old in order), tuple(tuple(sorted(map(number.get, cited))) for cited in lists)
+
+    return outcome
 
 
 @pytest.mark.parametrize(

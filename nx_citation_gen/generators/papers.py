@@ -48,7 +48,8 @@ def community_price_pareto_graph(
         The source of randomness. One seed gives one graph.
     mu : float, or one per community, optional
         The share of references that leave the community. By default it is ``(1 - rho[i]) * (1 - p[i])``.
-        With it, later members make up the references that early ones could not make.
+        With it, later members make up the references that early ones could not make, and a request that has no
+        room for 95% of its edges is refused.
     q : float, or one per community, default 1
         Ageing: all weights in a community shrink by this factor, in (0, 1], at each arrival in it.
     out_variance : float, or one per community, optional

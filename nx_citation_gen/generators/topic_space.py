@@ -49,7 +49,8 @@ def topic_space_graph(
     p : int or sequence of numbers
         A number of equally likely communities, their probabilities, or their exact sizes, which sum to `N`.
     m : float, or one per community
-        The mean number of references of a node. It is met exactly wherever the community has room.
+        The mean number of references of a node. It is met exactly wherever the community has room. A request that
+        has no room for 95% of its edges is refused.
     mu : float, or one per community, or None
         The share of references that leave the community. With None, the diagonal of `flows` gives it.
     seed : integer, random_state, or None (default)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import count, filterfalse, islice
@@ -19,7 +20,8 @@ from ..graph import export
 from ..graph.citation_graph import CitationGraph
 from ..native.stream import key_from
 from . import storage
-from .process import Process, expected_sizes, realise
+from .delivery import check_room, deliver
+from .process import Process, expected_sizes
 from .registry import model_named
 from .theory.prediction import Prediction, Scenario
 
@@ -99,7 +101,7 @@ class Model(Process):
         >>> g.indptr.tolist()
         [0, 0, 0, 0, 2, 4, 6]
         """
-        return self._sample(N, seed, initial_graph, multigraph, latent, "arrays")
+        return self._sample(N, key_from(seed), initial_graph, multigraph, latent)
 
     def graph(
         self, N: int, seed: Any = None, *, initial_graph: Any = None, create_using: Any = None, latent: bool = False
@@ -114,7 +116,7 @@ class Model(Process):
         if initial_graph is not None and create_using is initial_graph:
             raise ParameterError("create_using must not be initial_graph itself, which would be cleared")
         form = export.networkx_form(multigraph)
-        g = self._sample(N, seed, initial_graph, multigraph, latent, form)
+        g = self._sample(N, key_from(seed), initial_graph, multigraph, latent, form)
         G = g.to_networkx(create_using)
         if initial_graph is not None:
             export.copy_attributes(initial_graph, G)
@@ -247,12 +249,19 @@ class Model(Process):
         return _rebuilt, (type(self), self.parameters | {"labels": self.labels})
 
     def _sample(
-        self, N: int, seed: Any, initial_graph: Any, multigraph: bool, latent: bool, form: str
+        self,
+        N: int,
+        key: int,
+        initial_graph: Any = None,
+        multigraph: bool = False,
+        latent: bool = False,
+        form: str = "arrays",
+        grow: Callable[..., CitationGraph] = deliver,
     ) -> CitationGraph:
         N = whole_number("N", N)
         initial, edges, working_bytes = self._start(N, initial_graph, multigraph)
         memory.require(form, N, edges, working_bytes)
-        g = realise(self, N, key_from(seed), initial, multigraph)
+        g = grow(self, N, key, initial, multigraph)
         columns = {name: padded(column, N) for name, column in initial.node_data.items()}
         if initial.edge_data or not initial.truth.plain:
             from ..graph.intake import carried_over
@@ -317,6 +326,8 @@ def finite_prediction(model: Model, scenario: Scenario) -> Prediction:
     from .theory.simulation import Simulated
 
     memory.require("arrays", scenario.N, 0)
+    if scenario.membership is None:
+        check_room(model, scenario.N, scenario.initial, scenario.multigraph)
     return model.recurrence(scenario) or Simulated(scenario)
 
 

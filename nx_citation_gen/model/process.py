@@ -13,8 +13,10 @@ from ..basics.arrays import read_only
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
+from ..native.draws import shuffle_rows
 from ..native.stream import branch
 from ..sampling.communities import Communities
+from ..sampling.room import Demand
 
 
 class Edges(NamedTuple):
@@ -61,7 +63,8 @@ class Process(ABC):
     def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
         """The edges of nodes whose communities are known. The first of them are `initial`.
 
-        `sizes` counts each community's nodes. All chance must come from `key`, an integer of 63 random bits.
+        `sizes` counts each community's nodes. All chance must come from `key`, an integer of 63 random bits. Each new
+        node's references are shuffled afterwards.
         """
 
     @abstractmethod
@@ -94,6 +97,15 @@ class Process(ABC):
     def acyclic(self) -> bool:
         """Whether a new node is cited only by later ones."""
         return True
+
+    @property
+    def _demand(self) -> Demand | None:
+        """What the process asks of its communities, if it promises each one its edges and its mixing."""
+        return None
+
+    def _assign(self, N: int, key: int, initial: CitationGraph) -> tuple[Array, Array]:
+        """Each node's community, and the communities' sizes."""
+        return self.communities.assign(N, key, initial.community)
 
     # The rest comes with the contract.
 
@@ -141,11 +153,16 @@ def realise(
 ) -> CitationGraph:
     """Give the nodes their communities unless these are known, grow the edges, and wrap the arrays."""
     if community is None:
-        community, sizes = process.communities.assign(N, branch(key, 0), initial.community)
+        community, sizes = process._assign(N, branch(key, 0), initial)
     else:
         community, sizes = community.copy(), np.bincount(community, minlength=len(process.communities))
     edges = process.grow(community, sizes, branch(key, 1), initial, multigraph)
-    arrays: dict[str, Any] = {"indptr": edges.indptr, "indices": edges.indices, "community": community}
+    indptr, indices = edges.indptr, edges.indices
     if edges.facts is None:
-        return CitationGraph(**arrays, node_data=edges.latent, multigraph=multigraph)
-    return CitationGraph.unchecked(**arrays, node_data=dict(edges.latent), multigraph=multigraph, **edges.facts)
+        checked = CitationGraph(indptr=indptr, indices=indices, community=community, node_data=edges.latent)
+        indptr, indices, edges = checked.indptr, checked.indices.copy(), edges._replace(latent=checked.node_data)
+    # A process finds its references in an order of its own, such as the leaving ones first, which would betray them.
+    indptr, indices = np.ascontiguousarray(indptr, np.int64), np.require(indices, np.int32, "CW")
+    shuffle_rows(indptr, indices, branch(key, 2), len(initial))
+    arrays: dict[str, Any] = {"indptr": indptr, "indices": indices, "community": community}
+    return CitationGraph.unchecked(**arrays, node_data=dict(edges.latent), multigraph=multigraph, **edges.facts or {})

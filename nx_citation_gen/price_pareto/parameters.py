@@ -15,7 +15,8 @@ from ..graph.citation_graph import NO_NODES, CitationGraph
 from ..model.base import Model
 from ..model.process import parameter
 from ..sampling.flows import as_flows
-from ..sampling.lengths import checked_variance, length_laws
+from ..sampling.lengths import checked_variance, length_laws, spread_of
+from ..sampling.room import Demand
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
 EXPONENT: Rule = ("above 0 and at most 2", lambda a: (a > 0) & (a <= 2))
@@ -72,6 +73,14 @@ class Parameters(Model):
         """Whether lists grow or shrink as their community does."""
         return bool((self.each("densification") != 1).any())
 
+    @cached_property
+    def _demand(self) -> Demand | None:
+        if not self.exact_mixing:
+            return None
+        m, exponent = self.each("m"), self.each("densification").clip(min=1e-9)
+        spread = spread_of(m, self.out_variance) * np.maximum(exponent, 1 / exponent)
+        return Demand(m, self.leaving_share, self.flows, spread, self.max_degree)
+
     def inflow(self, leaving: Array) -> Array:
         """What each community receives per member, when each member of community j sends out `leaving[j]`."""
         if self.flows is None:
@@ -127,10 +136,9 @@ class Parameters(Model):
         return initial.number_of_edges() + (sizes * m).sum() * (1 - initial.number_of_nodes() / N)
 
     def working_bytes(self, nodes: float, edges: float) -> float:
-        if self.max_degree is not None:
-            return 100 * nodes
         return (
             48 * nodes * self.densifies
+            + 4 * nodes * (self.max_degree is not None)
             + 4 * (edges + nodes) * self.ages
             + 80 * nodes * min(1, 16 * (1 - self.each("q").min()))
         )

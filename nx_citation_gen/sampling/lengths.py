@@ -36,6 +36,11 @@ def least_variance(mean: Any) -> Any:
     return (mean % 1) * (1 - mean % 1)
 
 
+def spread_of(mean: Any, variance: Any) -> Array:
+    """About how many times their mean the longer reference lists are, as seen from a random reference."""
+    return 1 + 2 * np.multiply(variance or 0, 1 / np.maximum(mean, 1e-9) ** 2)
+
+
 def checked_variance(mean: Array, out_variance: Any) -> Any:
     """The parameter `out_variance`, in the form that a model keeps."""
     if out_variance is None:

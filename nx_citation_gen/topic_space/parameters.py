@@ -14,7 +14,8 @@ from ..model.base import Model
 from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
-from ..sampling.lengths import checked_variance, length_laws
+from ..sampling.lengths import checked_variance, length_laws, spread_of
+from ..sampling.room import Demand
 
 LARGEST = 1e9
 WIDTH: Rule = (f"above 0 and at most {LARGEST:g}", lambda width: 0 < width <= LARGEST)
@@ -69,6 +70,13 @@ class Parameters(Model):
         if self.mu is not None:
             return self.each("mu")
         return read_only(np.zeros(1)) if self.flows is None else self.flows.mixing
+
+    @cached_property
+    def _demand(self) -> Demand:
+        m, variance = self.each("m"), self.out_variance
+        if self.lengths is not None:
+            variance = float(np.cov(np.arange(len(self.lengths)), aweights=self.lengths, ddof=0))
+        return Demand(m, self.leaving_share, self.flows, spread_of(m, variance))
 
     @property
     def acyclic(self) -> bool:

@@ -25,9 +25,10 @@ SCANNED = np.arange(1, 61) / 2
 
 class VigorDormancyFit(Fit):
     def _resized(self, N: int) -> Model:
-        """The initial nodes keep their share, and so the graph its mean degree."""
-        m, m0 = self.model.each("m")[0], self.model.each("m0")[0]
-        return self.model.with_parameters(p=[N], m0=[max(m + 1, round(m0 * N / len(self.graph)))])
+        """The initial nodes keep their share. In a small replica they must outnumber `m`, so that has to rise."""
+        m, edges = self.model.each("m")[0], self.graph.number_of_edges() * N / len(self.graph)
+        m = next((more for more in range(m, N // 2) if more * (N - more - 1) >= 0.99 * edges), m)
+        return self.model.with_parameters(m=[m], m0=[max(m + 1, round(N - edges / m))])
 
     def _shared_parameters(self) -> list[str]:
         return []

@@ -12,7 +12,7 @@ SMALLEST_ALPHA = 1e-100
 
 
 def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> tuple[Array, Array]:
-    """CSR arrays for nodes of known fields, starting with each field's `m0` initial nodes."""
+    """CSR arrays for nodes of known fields, starting with the initial nodes. A field's first `m` are vigorous."""
     N, m, m0 = len(community), model.each("m"), model.each("m0")
     indptr = np.zeros(N + 1, np.int64)
     if m0.sum() >= N:
@@ -21,8 +21,9 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> t
     alpha = np.maximum(model.each("alpha"), SMALLEST_ALPHA)
     first_initial, first_dormant = starts_of(m0), starts_of(sizes - m)
     dormant = np.empty(N - m.sum(), np.int64)
-    dormant[_ranges(first_dormant, m0 - m)] = _ranges(first_initial + m, m0 - m)
-    vigorous = _ranges(first_initial, m).astype(np.int32)
+    by_field = community[: m0.sum()].argsort(kind="stable")
+    dormant[_ranges(first_dormant, m0 - m)] = by_field[_ranges(first_initial + m, m0 - m)]
+    vigorous = by_field[_ranges(first_initial, m)].astype(np.int32)
     fields = Fields(
         m=m,
         mu=model.each("mu"),

@@ -11,8 +11,11 @@ from ..basics import memory
 from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph, edgeless
+from ..graph.counts import ranks_within
 from ..model.base import Model
 from ..model.process import parameter
+from ..native.draws import shuffled
+from ..native.stream import branch
 
 
 @dataclass(frozen=True)
@@ -60,5 +63,14 @@ class Parameters(Model):
         return (np.maximum(sizes - self.each("m0"), 0) * self.each("m")).sum()
 
     def interchangeable_nodes(self, initial: CitationGraph) -> Array:
-        position = np.arange(len(initial)) - np.searchsorted(initial.community, initial.community)
+        position = ranks_within(initial.community, len(self.communities))
         return 2 * initial.community + (position >= self.each("m")[initial.community])
+
+    def _assign(self, N: int, key: int, initial: CitationGraph) -> tuple[Array, Array]:
+        """The vigorous initial nodes come first, then the dormant ones. Both are shuffled, so ids tell no field."""
+        m, m0 = self.each("m"), self.each("m0")
+        if len(m) == 1 or N < 2:
+            return super()._assign(N, key, initial)
+        fields = np.arange(len(m), dtype=np.int32)
+        parts = [shuffled(fields.repeat(counts), branch(key, -1 - part)) for part, counts in enumerate([m, m0 - m])]
+        return self.communities.assign(N, key, np.concatenate(parts))

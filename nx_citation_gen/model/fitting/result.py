@@ -12,10 +12,10 @@ from ...basics.parameters import Array, Rule, number, whole_number
 from ...errors import ParameterError
 from ...graph.citation_graph import CitationGraph
 from ...native.stream import branch, key_from
-from ...sampling.sizes import sizes_in_proportion
 from ..base import Model
 from .ages import replica_times
 from .quality import Degrees, Quality, Statistic
+from .replicas import Replicas
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
 PRINTED_COMMUNITIES = 30
@@ -88,6 +88,8 @@ class Fit:
     def replica(self, seed: Any = None, *, N: int | None = None) -> CitationGraph:
         """A graph from the model, with the fitted graph's communities: their names and their exact sizes.
 
+        At any size it has that graph's mean degree and mixing, unless the model is one of the papers' own processes.
+
         If the fitted graph has times, so has the replica, in ``node_data["time"]``: it grows as the real one did.
 
         Parameters
@@ -95,14 +97,15 @@ class Fit:
         seed : integer, random_state, or None (default)
             The source of randomness.
         N : int, optional
-            Another number of nodes. The communities' sizes stay in proportion, and each keeps a member.
+            Another number of nodes. The communities' sizes stay in proportion. If the replica has no room for the
+            edges of all small communities, it leaves some of them out.
 
         See Also
         --------
         realism, compare
         """
-        N = len(self.graph) if N is None else whole_number("N", N, len(self.labels))
-        g = (self._full_size_model if len(self.graph) == N else self._resized(N)).sample(N, seed)
+        N = len(self.graph) if N is None else whole_number("N", N, 1)
+        g = (self._full_size_replicas if len(self.graph) == N else self._replicas(N)).sample(seed)
         if "time" not in self.graph.node_data:
             return g
         return g.unchecked_copy(node_data={"time": replica_times(self.graph, N)})
@@ -221,8 +224,8 @@ class Fit:
     # A model's own fit may add to the next five.
 
     def _resized(self, N: int) -> Model:
-        """The model of a replica of N nodes."""
-        return self.model.with_parameters(p=sizes_in_proportion(np.bincount(self.graph.community), N))
+        """The model, with those parameters that depend on the number of nodes set for N."""
+        return self.model
 
     def _estimates(self) -> dict[str, Array]:
         return self.model.community_parameters
@@ -258,9 +261,12 @@ class Fit:
         sections[-1][1].append(self.verdict)
         return sections
 
+    def _replicas(self, N: int) -> Replicas:
+        return Replicas(self._resized(N), np.bincount(self.graph.community), N)
+
     @cached_property
-    def _full_size_model(self) -> Model:
-        return self._resized(len(self.graph))
+    def _full_size_replicas(self) -> Replicas:
+        return self._replicas(len(self.graph))
 
     @cached_property
     def _quality(self) -> Quality:

@@ -14,6 +14,7 @@ from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...native.stream import branch
 from ...sampling.communities import Communities
+from ..delivery import deliver
 from ..process import Process, expected_sizes, realise
 
 Result = TypeVar("Result")
@@ -72,7 +73,9 @@ class Scenario:
 
         def run(number: int) -> Result:
             key, community = branch(THEORY_KEY, number), None if self.membership is None else self.membership[:nodes]
-            if community is None and nodes < self.N:
+            if community is None and nodes == self.N:
+                return measure(deliver(self.model, nodes, key, self.initial, self.multigraph))
+            if community is None:
                 community = by_chance.assign(nodes, branch(key, 0), self.initial.community)[0]
             return measure(realise(self.model, nodes, key, self.initial, self.multigraph, community))
 

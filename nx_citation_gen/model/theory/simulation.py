@@ -87,10 +87,11 @@ class Simulated(FromSurvival):
         examples, class_of = self.scenario.equivalent
         return np.rint(self.scenario.sizes[examples]).astype(np.int64), class_of
 
-    def _runs(self, whole_graph: bool, measure: Callable[[Array, Array], Any]) -> Iterator[Any]:
+    def _runs(self, whole_graph: bool, measure: Callable[[Array, Array], Any], pooled: bool = False) -> Iterator[Any]:
         """A measure of each run's communities and in-degrees."""
+        degrees = self._pooled if pooled else CitationGraph.in_degree
         return self.scenario.runs(
-            lambda g: measure(np.zeros_like(g.community) if whole_graph else g.community, g.in_degree()),
+            lambda g: measure(np.zeros_like(g.community) if whole_graph else g.community, degrees(g)),
             _most_runs(self.scenario),
         )
 
@@ -104,12 +105,15 @@ class Simulated(FromSurvival):
         head, rest = slice(start, start + given), slice(start + given, start + length)
         return np.concatenate([sums[head] / counts[head], smoothed(sums[rest], counts[rest])])
 
-    def _alike(self) -> list[Array]:
-        """Ways to group the initial nodes that expect the same degree. Pooled, their means settle far sooner."""
+    def _pooled(self, g: CitationGraph) -> Array:
+        """The in-degrees, averaged over initial nodes that expect the same. Their means then settle far sooner."""
         initial, class_of = self.scenario.initial, self.scenario.equivalent[1]
-        counterparts = class_of[initial.community] << 32 | ranks_within(initial.community, len(class_of))
-        groupings = self.scenario.model.interchangeable_nodes(initial), counterparts
-        return [np.unique(groups, return_inverse=True)[1] for groups in groupings]
+        given, degree = g.community[: len(initial)], g.in_degree().astype(float)
+        counterparts = class_of[given] << 32 | ranks_within(given, len(class_of))
+        for groups in self.scenario.model.interchangeable_nodes(initial.unchecked_copy(community=given)), counterparts:
+            group = np.unique(groups, return_inverse=True)[1]
+            degree[: len(group)] = (np.bincount(group, degree[: len(group)]) / np.bincount(group))[group]
+        return degree
 
     def _average_sequences(self, whole_graph: bool, by_rank: bool) -> tuple[Array, Array, Array]:
         """Where each class starts, and for each of its ranks the summed degrees and their number."""
@@ -122,19 +126,17 @@ class Simulated(FromSurvival):
         error[slot_rank[bins] == lengths[slot_class[bins]]] = 1e6
         sums, counts = np.zeros((2, len(slot_class)))
         watched, total = _Means(bins.shape), _Means(())
-        alike = self._alike() if len(self.scenario.initial) and not by_rank else []
 
         def by_slot(community: Array, degree: Array) -> tuple[Array, Array]:
             if by_rank:
                 community, degree = sorted_within(community, degree)
-            for group in alike:
-                degree = degree.astype(float, copy=False)
-                degree[: len(group)] = (np.bincount(group, degree[: len(group)]) / np.bincount(group))[group]
             own = class_of[community]
             slot = starts[own] + np.minimum(ranks_within(community, len(class_of)), lengths[own])
             return np.bincount(slot, degree, len(slot_class)), np.bincount(slot, None, len(slot_class))
 
-        for run_sums, run_counts in self._runs(whole_graph, by_slot):
+        for run_sums, run_counts in self._runs(
+            whole_graph, by_slot, pooled=len(self.scenario.initial) > 0 and not by_rank
+        ):
             sums += run_sums
             counts += run_counts
             watched.add(np.add.reduceat(run_sums, bins), np.add.reduceat(run_counts, bins))

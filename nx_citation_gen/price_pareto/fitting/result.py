@@ -31,7 +31,7 @@ class PriceParetoFit(Fit):
     def _resized(self, N: int) -> Model:
         """More arrivals in the same time each age the others less."""
         q = np.maximum(np.power(self.model.parameters["q"], len(self.graph) / N), 1e-100)
-        return super()._resized(N).with_parameters(q=q.tolist())
+        return self.model.with_parameters(q=q.tolist())
 
     def _estimates(self) -> dict[str, Array]:
         return super()._estimates() | ({"q": self.model.each("q")} if self._has_ages else {})

@@ -1,0 +1,55 @@
+"""Replicas keep the mean degree and the mixing at any size."""
+
+import numpy as np
+import pytest
+from checks import assert_simple_and_acyclic
+
+import nx_citation_gen as ncg
+from nx_citation_gen.model.fitting.replicas import Replicas
+
+
+@pytest.fixture(scope="module")
+def crumbled():
+    """A few large communities, and hundreds of tiny ones that cite each other."""
+    g = ncg.PricePareto([500, 300] + [3] * 200, [6, 6] + [2] * 200, 0.5, [0.2, 0.2] + [0.6] * 200).sample(1400, 1)
+    return ncg.PricePareto.fit(g)
+
+
+def assert_like(replica, real):
+    """Within 2% and 0.01, or in a tiny graph to the nearest edge."""
+    edges = real.number_of_edges() * len(replica) / len(real)
+    assert abs(replica.number_of_edges() - edges) <= max(0.02 * edges, 0.5)
+    assert abs(ncg.mixing(replica) - ncg.mixing(real)) <= max(0.01, 0.5 / replica.number_of_edges())
+
+
+@pytest.mark.parametrize("N", [12, 20, 50, 150, 500, 1400, 5000])
+def test_many_tiny_communities_cost_no_edges(crumbled, N):
+    fitted, sizes = crumbled.model, np.bincount(crumbled.graph.community)
+    space = ncg.TopicSpace(fitted.p, fitted.m, fitted.mu, flows=fitted.flows, lengths=[5, 3, 3, 3, 2, 2, 1, 1, 1])
+    for seed in range(5):
+        for replica in crumbled.replica(seed, N=N), Replicas(space, sizes, N).sample(seed):
+            assert len(replica) == N
+            assert_simple_and_acyclic(replica)
+            assert_like(replica, crumbled.graph)
+            assert N < 1400 or len(set(replica.community)) == len(sizes)
+
+
+def test_a_small_replica_keeps_the_share_of_its_nodes_that_are_in_tiny_communities(crumbled):
+    assert np.mean(crumbled.replica(1, N=300).community > 1) == pytest.approx(600 / 1400, abs=0.02)
+
+
+def test_too_few_nodes_for_the_mean_degree_are_refused(crumbled):
+    with pytest.raises(ncg.ParameterError, match="too few"):
+        crumbled.replica(N=8)
+
+
+@pytest.mark.parametrize("N", [100, 500, None])
+def test_citeseer_with_leidens_labels(data, N):
+    fit = ncg.PricePareto.fit(ncg.read_graph(data / "citeseer" / "citeseer.cites"), "leiden")
+    assert_like(fit.replica(1, N=N), fit.graph)
+
+
+@pytest.mark.parametrize("N", [60, 200, 9000])
+def test_vigor_dormancy(N):
+    fit = ncg.VigorDormancy.fit(ncg.VigorDormancy(10, 30, 15).sample(3000, 1))
+    assert_like(fit.replica(1, N=N), fit.graph)
