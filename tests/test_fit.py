@@ -144,11 +144,16 @@ def test_each_community_keeps_its_gini_in_graphs_of_other_models(model):
     assert errors[~flagged].max() < 0.05
 
 
-@pytest.mark.parametrize("time", [False, None])
-def test_each_issue_area_keeps_its_gini(data, time):
+def test_each_issue_area_keeps_its_gini_unless_the_ages_forbid_it(data):
     g = ncg.read_graph(data / "supreme_court/edges.tsv.gz", data / "supreme_court/nodes.tsv.gz", time_column="year")
-    for graph in (g, ncg.degree_corrected_sbm(g, seed=1)) if time is False else (g,):
-        assert gini_errors(PricePareto.fit(graph, time=time))[0].max() < 0.04
+    for graph in (g, ncg.degree_corrected_sbm(g, seed=1)):
+        assert gini_errors(PricePareto.fit(graph, time=False))[0].max() < 0.04
+    fit = PricePareto.fit(g)
+    errors, flagged = gini_errors(fit)
+    on_a_bound = np.array(fit.remarks)[np.bincount(fit.graph.community) >= 200] == "rho on a bound"
+    assert errors[~on_a_bound].max() < 0.04
+    assert flagged[errors > 0.06].all()
+    assert "the age of references" in fit.verdict.split(" miss ")[0]
 
 
 def test_what_the_model_cannot_reach_is_flagged():
@@ -156,7 +161,7 @@ def test_what_the_model_cannot_reach_is_flagged():
     errors, flagged = gini_errors(fit)
     assert errors[0] > 0.05
     assert flagged[errors > 0.05].all()
-    assert "miss the inequality of citations" in str(fit).splitlines()[-1]
+    assert "the inequality of citations" in str(fit).splitlines()[-1].split(" miss ")[1]
 
 
 def test_replicas_keep_the_flows_between_communities(cora):
@@ -261,7 +266,7 @@ def test_a_messy_graph_is_fitted_and_accounted_for():
         "Left out 1 self-loops.",
         "Left out 2 repeated edges.",
     )
-    assert "borrowed" in fit.flags[2]
+    assert "borrowed" in fit.remarks[2]
     assert all(text in str(fit) for text in [*fit.notes, "<b>odd</b>"])
     assert "&lt;b&gt;odd" in fit._repr_html_()
     assert not pandas.DataFrame(fit.table()).isna().any(axis=None)
@@ -269,8 +274,12 @@ def test_a_messy_graph_is_fitted_and_accounted_for():
 
 def test_a_graph_outside_the_range_is_flagged():
     ring = nx.cycle_graph(200, nx.DiGraph)
-    assert PricePareto.fit(ring, None).flags == PricePareto.fit(ring, None, "gini").flags == ("rho on a bound",)
-    assert VigorDormancy.fit(ring).flags == ("m0 on a bound; alpha on a bound",)
+    for fit, remark in [
+        (PricePareto.fit(ring, None), "rho on a bound"),
+        (PricePareto.fit(ring, None, "gini"), "rho on a bound"),
+        (VigorDormancy.fit(ring), "m0 on a bound; alpha on a bound"),
+    ]:
+        assert fit.flags == (f"replicas too unequal by {fit.table()[0]['replica_gini']:.2f} ({remark})",)
 
 
 @settings(max_examples=40)

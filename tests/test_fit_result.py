@@ -41,7 +41,7 @@ def test_scaled_sizes_sum_to_n_and_leave_no_community_empty(sizes, more):
 def test_a_searched_fit_prints_its_statistics_and_has_counted_intervals_only(fit):
     statistics = (Statistic("transitivity", 0.2, 0.1, 0.02), Statistic("depth", 5, 5.1, 0.5))
     searched = Fit(fit.model, "search", fit.graph, (), statistics=statistics)
-    assert searched.verdict.endswith("1 of the 2 fitted statistics, but miss transitivity.")
+    assert searched.verdict.endswith("1 of the 2 other fitted statistics, but miss the transitivity (0.1 against 0.2).")
     assert str(searched).endswith(searched.verdict)
     assert "transitivity  0.200    0.100      0.020  off" in str(searched)
     assert searched._repr_html_().count("<table>") == 2
@@ -50,7 +50,7 @@ def test_a_searched_fit_prints_its_statistics_and_has_counted_intervals_only(fit
 
 def test_replicas_that_miss_are_flagged(fit):
     wrong = Fit(fit.model.with_parameters(rho=[0.05, 0.8]), "guess", fit.graph, ())
-    assert wrong.flags == ("replicas too equal", "replicas too unequal")
-    assert "miss the inequality of citations in 2 of 2 communities" in wrong.verdict
+    assert [flag.split(" by ")[0] for flag in wrong.flags] == ["replicas too equal", "replicas too unequal"]
+    assert "the inequality of citations in 2 of 2 communities" in wrong.verdict.split(" miss ")[1]
     assert fit.flags == ("", "")
     assert fit.verdict.startswith("A good fit")

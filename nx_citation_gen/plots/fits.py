@@ -24,7 +24,7 @@ def plot_survival(fit: Fit, communities: Iterable[Any] | None = None, method: st
     communities : list of labels, optional
         By default the ten largest. An empty list gives the whole graph.
     method : {"finite", "paper"}
-        The model's own graphs, or the published law.
+        The model's own graphs, or the published distribution.
     ax : matplotlib axes, optional
 
     See Also
@@ -47,14 +47,14 @@ def plot_survival(fit: Fit, communities: Iterable[Any] | None = None, method: st
         name = "whole graph" if index is None or fit.labels == (0,) else str(fit.labels[index])
         (dots,) = ax.loglog(k, share, "o", markersize=3, label=literal(name))
         if method == "finite":
-            runs = [ks if index is None else ks[labels == index] for labels, ks in fit.replica_degrees]
+            runs = [run.in_degree[(run.community == index) | (index is None)] for run in fit.replica_summaries]
             k, share = _at_least(np.concatenate(runs))
         else:
-            law, k = (fit.model.degree_distribution(len(g), index, method), np.arange(1, 2 * observed.max() + 2))
-            share = law.sf(k - 1e-9)
+            k = np.arange(1, 2 * observed.max() + 2)
+            share = fit.model.degree_distribution(len(g), index, method).sf(k - 1e-9)
         ax.loglog(k[share > 0.3 / len(observed)], share[share > 0.3 / len(observed)], color=dots.get_color())
     finish(ax, "in-degree k", "share of nodes with at least k")
-    ax.get_legend().set_title("dots: observed\nlines: " + ("model" if method == "finite" else "published law"))
+    ax.get_legend().set_title("dots: observed\nlines: " + ("model" if method == "finite" else "published distribution"))
     return ax
 
 

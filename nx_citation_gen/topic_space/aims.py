@@ -14,7 +14,8 @@ from ..measures.leiden import leiden
 from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
 from ..measures.undirected import undirected
-from ..model.fitting.ages import ages_in_arrivals, replica_times
+from ..model.fitting.ages import age_sums, replica_times
+from ..model.fitting.quality import AGE, AGE_TOLERANCE
 from ..native.draws import shuffled
 from ..truth.scores import ami_of_labels
 
@@ -24,6 +25,7 @@ class Aim(NamedTuple):
     value: float
     tolerance: float
     floor: float | None = None  # with one, the tolerance is a share of the value plus this
+    slack: float = 3  # a miss is reported from this many tolerances on
 
     def misfit(self, value: float) -> float:
         """In tolerances."""
@@ -31,8 +33,8 @@ class Aim(NamedTuple):
         return error / self.tolerance
 
     @property
-    def absolute_tolerance(self) -> float:
-        return self.tolerance * (1 if self.floor is None else self.value + self.floor)
+    def allowed_miss(self) -> float:
+        return self.slack * self.tolerance * (1 if self.floor is None else self.value + self.floor)
 
 
 class Aims:
@@ -50,37 +52,39 @@ class Aims:
         sources = shuffled(np.arange(len(g), dtype=np.int32), key)[:BATCH].astype(np.int64)
         aims = [
             Aim("Gini index of in-degrees", gini(degree), 0.015),
-            *(Aim(f"share with in-degree up to {k}", np.mean(degree <= k), 0.015) for k in self.degrees),
+            *(Aim(f"share of nodes {_cited_at_most(k)}", np.mean(degree <= k), 0.015) for k in self.degrees),
             Aim(
-                "in-degree of a typical target",
+                "in-degree of a typical cited node",
                 np.expm1((degree * np.log1p(degree)).sum() / max(degree.sum(), 1)),
                 0.1,
                 1,
             ),
-            Aim("KS distance of out-degrees", abs(lengths - self.lengths).max(), 0.015),
+            Aim("distance to the real out-degrees", abs(lengths - self.lengths).max(), 0.015),
             Aim("correlation of in- and out-degree", _correlation(np.log1p(degree), np.log1p(length)), 0.06),
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
             Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
             Aim("mean local clustering", local_clustering(u, closed).mean(), 0.12, 0.002),
-            Aim("Leiden's modularity", modularity, 0.005),
+            Aim("modularity that Leiden finds", modularity, 0.005),
             Aim("mean path length", mean_path_length(pairs_by_distance(u, sources)), 0.04, 0.1),
-            Aim("share in the giant component", giant_share(u), 0.04),
-            Aim("mean depth", depth(g).mean(), 0.25, 0.1),
+            Aim("share of nodes in the largest component", giant_share(u), 0.04),
+            Aim("mean depth of citation chains", depth(g).mean(), 0.25, 0.1),
         ]
         if self.has_isolated:
-            aims.append(Aim("share with no edge", np.mean(degree + length == 0), 0.01))
+            aims.append(Aim("share of isolated nodes", np.mean(degree + length == 0), 0.01))
         if self.real.community.any():
-            aims.append(Aim("AMI of Leiden to the labels", ami_of_labels(g.community, found), 0.01))
+            aims.append(Aim("agreement of Leiden with the labels", ami_of_labels(g.community, found), 0.01))
         if "time" in self.real.node_data:
-            aims.append(Aim("relative age of references", self._relative_age(g), 0.02))
+            aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]
 
-    def _relative_age(self, g: CitationGraph) -> float:
-        """How many papers came between a reference and its target, as a share of all that there were."""
+    def _mean_age(self, g: CitationGraph) -> float:
         times = g.node_data["time"] if g is self.real else replica_times(self.real, len(g))
-        _, ages, sizes = ages_in_arrivals(g, as_numbers(times))
-        return ages.sum() / max(sizes.sum(), 1)
+        return age_sums(g, as_numbers(times)).mean_age
+
+
+def _cited_at_most(times: int) -> str:
+    return {0: "never cited", 1: "cited at most once"}.get(times, f"cited at most {times} times")
 
 
 def _correlation(one: Array, other: Array) -> float:

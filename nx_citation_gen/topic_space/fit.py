@@ -9,6 +9,7 @@ from ..basics.parameters import Array
 from ..basics.threads import in_threads
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
+from ..model.fitting.age_match import ageing_factor
 from ..model.fitting.flows import counted_flows
 from ..model.fitting.observed import observe
 from ..model.fitting.result import Fit, Statistic
@@ -49,7 +50,7 @@ SEARCHED = {
     "width": Range(2, 0.01, 2000, 1, 0.2),
     "tail": _even(1, 0, 4, 2.5),
     "copying": _even(0.55, 0, 0.98, 5),
-    "ageing": Range(1.5, 0, 100, 1.7, 1),
+    "ageing": Range(1.5, 0, 10_000, 1.7, 1),
     "fitness": _even(2, 0, 5, 1.5),
     "stray": _even(0.6, 0, 1, 5),
     "length_by_time": _even(0, -2, 3, 2.5),
@@ -67,9 +68,9 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges())
     repeats = [branch(key, -1 - run) for run in range(int(np.clip(affordable / 10, 1, 6)))]
 
-    def mean_of(graph: Callable[[int], CitationGraph]) -> list[Aim]:
-        runs = list(in_threads(lambda key: aims.of(graph(key), key), repeats))
-        return [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in zip(*runs, strict=True)]
+    def measured(graph: Callable[[int], CitationGraph]) -> list[tuple[Aim, ...]]:
+        """Each aim, in every repeat."""
+        return list(zip(*in_threads(lambda key: aims.of(graph(key), key), repeats), strict=True))
 
     def model_at(point: Array, sizes: Array) -> Parameters:
         values = {name: axis.value(position) for (name, axis), position in zip(searched.items(), point, strict=True)}
@@ -82,17 +83,33 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
 
         return misfit
 
-    real, small = mean_of(lambda _: g), sizes_in_proportion(sizes, _search_nodes(g, len(sizes)))
+    real = [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in measured(lambda _: g)]
+    small = sizes_in_proportion(sizes, _search_nodes(g, len(sizes)))
     work = 12 * small.sum() * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
+    ageing = list(searched).index("ageing")
+    start[ageing] = searched["ageing"].position(_with_real_ages(model_at(start, sizes), g, branch(key, 2)).ageing)
     best = search(misfit_with(small), misfit_with(sizes), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
 
-    sized = model_at(best, sizes)
-    pairs = zip(real, mean_of(lambda key: sized.sample(len(g), key)), strict=True)
-    statistics = tuple(Statistic(aim.name, aim.value, other.value, 3 * aim.absolute_tolerance) for aim, other in pairs)
+    sized = _with_real_ages(model_at(best, sizes), g, branch(key, 3))
+    statistics = tuple(
+        Statistic.of(aim.name, aim.value, [run.value for run in runs], aim.allowed_miss, among=len(real))
+        for aim, runs in zip(real, measured(lambda key: sized.sample(len(g), key)), strict=True)
+    )
     return Fit(sized.with_parameters(p=sizes / len(g)), "search", g, tuple(notes), statistics=statistics)
+
+
+def _with_real_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters:
+    """The model with the ageing that matches the age of the references, whatever that does to the other aims."""
+    if "time" not in g.node_data:
+        return model
+
+    def aged(factor: float) -> Parameters:
+        return model.with_parameters(ageing=float(np.clip((1 + model.ageing) * factor - 1, 0, SEARCHED["ageing"].high)))
+
+    return aged(ageing_factor(g, lambda factor, key: aged(factor).sample(len(g), key), key))
 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:

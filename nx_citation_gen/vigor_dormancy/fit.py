@@ -46,12 +46,12 @@ def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
     one_of("method", method, ("likelihood", "scan"))
     key = key_from(seed)
     g, notes = observe(G, None, key, simple=False)
-    N, edges, flags = len(g), g.number_of_edges(), []
+    N, edges, remarks = len(g), g.number_of_edges(), []
     m = math.ceil(edges / N)
     m0 = round(N - edges / m)
     if m0 <= m:
         m0 = m + 1
-        flags.append("m0 on a bound")
+        remarks.append("m0 on a bound")
     if m0 >= N:
         raise ParameterError(f"the graph is too dense to fit: {edges} edges need m0 = {m0}, and it has {N} nodes")
 
@@ -63,10 +63,10 @@ def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
         if not is_accurate(N - m0, m, alpha) and alpha < math.inf:
             alpha = _without_bias(model_class, alpha, N, m, m0, key)
     if alpha in (SCANNED[0], SCANNED[-1]) if method == "scan" else not 1.01 * LOWEST_ALPHA < alpha < math.inf:
-        flags.append("alpha on a bound")
+        remarks.append("alpha on a bound")
     model = model_class([m], [m0], [alpha])
     refit = partial(fit, model_class, method=method)
-    return VigorDormancyFit(model, method, g, tuple(notes), ("; ".join(flags),), refit, loss)
+    return VigorDormancyFit(model, method, g, tuple(notes), ("; ".join(remarks),), refit, loss)
 
 
 def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:

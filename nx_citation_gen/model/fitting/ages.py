@@ -1,5 +1,7 @@
 """What publication times say about a graph: its pace of growth, and how old its references are."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...basics.parameters import Array
@@ -36,20 +38,33 @@ def time_span(g: CitationGraph) -> float:
     return float((late - early) / 0.8 or last - first)
 
 
-def ages_in_arrivals(g: CitationGraph, times: Array) -> Array:
-    """Three rows of sums over the citations that each community receives: 1, their ages, and its size at the time.
+class AgeSums(NamedTuple):
+    """Sums over the citations that each community receives."""
 
-    `times` are numbers that never fall from one node to the next. An age counts the community's arrivals between
-    the cited node and the citation. Nodes of one time all stand in the middle of it, so their order plays no part.
-    Undated nodes and references to later nodes are passed over.
+    citations: Array
+    in_arrivals: Array  # of their ages, as the number of members that came between the cited node and the citation
+    size: Array  # of the community's size when they were made
+    in_time: Array  # of their ages, in the unit of the times
+
+    @property
+    def mean_age(self) -> float:
+        """Of all references, in the unit of the times."""
+        return float(self.in_time.sum() / max(self.citations.sum(), 1))
+
+
+def age_sums(g: CitationGraph, times: Array) -> AgeSums:
+    """`times` are numbers that never fall from one node to the next.
+
+    Nodes of one time all stand in the middle of it, so their order plays no part, and a reference between two of
+    them has age 0. Undated nodes and references to later times are passed over.
     """
     dated = np.flatnonzero(~np.isnan(times)).astype(np.int32)
     bounds = np.flatnonzero(np.diff(times[dated], prepend=-np.inf, append=np.inf))
     count = g.community.max() + 1
-    sums, state = np.zeros((count, 3)), (np.zeros(count), np.full(len(g), -1.0))
-    arrays = g.indptr, g.indices, g.community
+    sums, state = np.zeros((count, 4)), (np.zeros(count), np.full(len(g), -1.0))
+    arrays = g.indptr, g.indices, g.community, times
     _sum_ages.over(0, len(bounds) - 1, bounds, dated, *arrays, *state, sums, work=4 * STEP * g.number_of_edges())
-    return sums.T
+    return AgeSums(*sums.T)
 
 
 @Kernel
@@ -61,6 +76,7 @@ def _sum_ages(
     indptr: Int64s,
     indices: Int32s,
     community: Int32s,
+    times: Floats,
     size: Floats,
     born: Floats,
     sums: Floats2D,
@@ -78,5 +94,6 @@ def _sum_ages(
                     sums[cited, 0] += 1
                     sums[cited, 1] += size[cited] - birth
                     sums[cited, 2] += size[cited]
+                    sums[cited, 3] += times[node] - times[indices[edge]]
         for node in nodes:
             size[community[node]] += 0.5

@@ -1,18 +1,29 @@
-"""How close replicas come to the graph that was fitted, in figures and in words."""
+"""How close replicas come to the graph that was fitted, in figures and in words.
+
+Replicas miss a statistic if their mean is farther from the real value than both a fixed tolerance and chance. Chance
+is how far the model's own graphs lie from that mean, which the scatter among the replicas shows.
+"""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from ...basics.parameters import Array
+from ...graph.chronology import as_numbers
+from ...graph.citation_graph import CitationGraph
+from ...graph.counts import leaving_references
 from ...measures.degrees import gini_by_community, ks_by_community
+from .ages import age_sums
 
-Degrees = tuple[Array, Array]  # each node's community and in-degree
+EDGES_TOLERANCE, AGE_TOLERANCE, COMMUNITY_EDGES_TOLERANCE = 0.02, 0.15, 0.05  # shares of the real value
+MIXING_TOLERANCE, GINI_TOLERANCE, KS_TOLERANCE = 0.01, 0.03, 0.05
+FEW_REFERENCES = 3  # a community may always be off by this many
+FALSE_ALARMS = 0.01  # how often chance alone may fail one group of comparisons
+USUAL_SCATTER = 0.5  # of a Gini index or a distribution function of n degrees, times the square root of n
 
-GINI_TOLERANCE, KS_TOLERANCE = 0.03, 0.05
-# Chance moves a Gini index or a distribution function of n degrees by about 0.5 / sqrt(n). This is three times that.
-BY_CHANCE = 1.5
+AGE = "age of references"
 
 
 class Statistic(NamedTuple):
@@ -23,54 +34,130 @@ class Statistic(NamedTuple):
     replica: float
     tolerance: float
 
+    @classmethod
+    def of(cls, name: str, real: float, replicas: Sequence[float], tolerance: float, among: int = 1) -> "Statistic":
+        """With the tolerance widened to what chance can do to one of `among` comparisons.
+
+        :meta private:
+        """
+        chance = _by_chance(_variance(np.array(replicas)), len(replicas), among)
+        return cls(name, float(real), float(np.mean(replicas)), max(float(tolerance), float(chance)))
+
     @property
     def matched(self) -> bool:
         """Whether the replicas are within the tolerance."""
         return bool(abs(self.replica - self.real) <= self.tolerance)
 
 
-class Quality(NamedTuple):
-    """Each array has a value for every community, and a last one for the whole graph."""
+class Summary(NamedTuple):
+    """What is kept of a graph to judge a fit by."""
 
-    gini: Array
-    replica_gini: Array
-    ks: Array
-    gini_is_off: Array
-    ks_is_off: Array
+    community: Array
+    in_degree: Array
+    references: Array  # that each community makes
+    mixing: float
+    mean_age: float | None
 
     @classmethod
-    def of(cls, real: Degrees, replicas: Sequence[Degrees]) -> "Quality":
-        sizes = np.bincount(real[0])
-        gini, replica_gini, ks = np.hstack([_compare(real, replicas, count) for count in (len(sizes), 1)])
-        chance = BY_CHANCE / np.sqrt(np.append(sizes, sizes.sum()))
-        gini_is_off = abs(replica_gini - gini) > np.maximum(GINI_TOLERANCE, chance / np.sqrt(len(replicas)))
-        return cls(gini, replica_gini, ks, gini_is_off, ks > np.maximum(KS_TOLERANCE, chance))
+    def of(cls, g: CitationGraph) -> "Summary":
+        age = age_sums(g, as_numbers(g.node_data["time"])).mean_age if "time" in g.node_data else None
+        mixing = leaving_references(g).sum() / max(g.number_of_edges(), 1)
+        return cls(g.community, g.in_degree(), np.bincount(g.community, g.out_degree()), mixing, age)
+
+
+class Quality:
+    """`gini`, `replica_gini` and `ks` have a value for every community, and a last one for the whole graph."""
+
+    def __init__(self, real: Summary, replicas: Sequence[Summary]) -> None:
+        sizes, runs = np.bincount(real.community), len(replicas)
+        count, graphs = len(sizes), [real, *replicas]
+        ginis = np.array([np.append(_ginis(graph, count), _ginis(graph, 1)) for graph in graphs])
+        self.gini, self.replica_gini = ginis[0], ginis[1:].mean(axis=0)
+        self.ks = np.append(_ks(real, replicas, count), _ks(real, replicas, 1))
+        self.ks_is_off = self.ks[-1] > max(KS_TOLERANCE, 3 * USUAL_SCATTER / np.sqrt(sizes.sum()))
+
+        # A few replicas tell one community's scatter only roughly, so it is at least that of a typical community.
+        scatter = _variance(ginis[1:, :-1]) * sizes if runs > 2 else np.full(count, USUAL_SCATTER**2)
+        chance = _by_chance(np.maximum(scatter, np.average(scatter, weights=sizes)) / sizes, runs, count)
+        self.gini_miss = _beyond((self.replica_gini - self.gini)[:-1], np.maximum(chance, GINI_TOLERANCE))
+
+        made = np.array([replica.references for replica in replicas])
+        allowed = np.maximum(COMMUNITY_EDGES_TOLERANCE * real.references, FEW_REFERENCES)
+        allowed = np.maximum(allowed, _by_chance(_variance(made), runs, count))
+        self.references_miss = _beyond(made.mean(axis=0) - real.references, allowed) / np.maximum(real.references, 1)
+
+        edges = real.references.sum()
+        self.totals = [Statistic.of("number of edges", edges, made.sum(axis=1), EDGES_TOLERANCE * edges)]
+        if count > 1:
+            self.totals.append(Statistic.of("mixing", real.mixing, [r.mixing for r in replicas], MIXING_TOLERANCE))
+        if real.mean_age is not None:
+            ages = [replica.mean_age or 0.0 for replica in replicas]
+            self.totals.append(Statistic.of(AGE, real.mean_age, ages, AGE_TOLERANCE * real.mean_age))
 
     def flags(self) -> list[str]:
-        direction = np.where(self.replica_gini > self.gini, "replicas too unequal", "replicas too equal")
-        return np.where(self.gini_is_off, direction, "")[:-1].tolist()
+        """For each community, what its replicas miss, and by how much."""
+        return [_flag(*misses) for misses in zip(self.gini_miss.tolist(), self.references_miss.tolist(), strict=True)]
 
-    def verdict(self, statistics: Sequence[Statistic]) -> str:
-        count, off = len(self.gini) - 1, int(self.gini_is_off[:-1].sum())
-        where = "" if count == 1 else f" in {off:,} of {count:,} communities" if off else " in every community"
-        met: list[str] = []
-        missed: list[str] = []
-        (missed if off else met).append("the inequality of citations" + where)
-        (missed if self.ks_is_off[-1] else met).append("the in-degree distribution")
-        if unmatched := [statistic.name for statistic in statistics if not statistic.matched]:
-            missed += unmatched
-        if len(unmatched) < len(statistics):
-            met.append(f"{len(statistics) - len(unmatched)} of the {len(statistics)} fitted statistics")
+    def verdict(self, aimed_at: Sequence[Statistic]) -> str:
+        """`aimed_at` are a search's own statistics. One that has the name of a total stands in for it."""
+        others = {statistic.name: statistic for statistic in aimed_at}
+        totals = [others.pop(total.name, total) for total in self.totals]
+        met = [f"the {total.name}" for total in totals if total.matched]
+        missed = [
+            f"the {item.name} ({_figure(item.replica)} against {_figure(item.real)})"
+            for item in [*totals, *others.values()]
+            if not item.matched
+        ]
+        (missed if self.ks_is_off else met).append("the in-degree distribution")
+        (missed if self.gini_miss.any() else met).append("the inequality of citations" + _where(self.gini_miss))
+        if self.references_miss.any() and totals[0].matched:
+            missed.append("the number of references" + _where(self.references_miss))
+        others_met = sum(statistic.matched for statistic in others.values())
+        grade = "A good fit" if not missed else "A partial fit" if len(met) + others_met > len(missed) else "A poor fit"
+        if others_met:
+            met.append(f"{others_met} of the {len(others)} other fitted statistics")
         clauses = [f"{verb} {_listed(items)}" for verb, items in [("match", met), ("miss", missed)] if items]
-        grade = "A good fit" if not missed else "A partial fit" if met else "A poor fit"
         return f"{grade}: replicas {', but '.join(clauses)}."
 
 
-def _compare(real: Degrees, replicas: Sequence[Degrees], count: int) -> Array:
-    real, *replicas = [(community % count, degree) for community, degree in [real, *replicas]]
-    pooled = (np.concatenate([run[0] for run in replicas]), np.concatenate([run[1] for run in replicas]))
-    replica_gini = np.mean([gini_by_community(*run, count) for run in replicas], 0)
-    return np.array([gini_by_community(*real, count), replica_gini, ks_by_community(real, pooled, count)])
+def _variance(runs: Array) -> Array:
+    return runs.var(axis=0, ddof=min(len(runs) - 1, 1))
+
+
+def _by_chance(variance: Array, runs: int, comparisons: int) -> Array:
+    """How far one more replica may lie from the mean of these, with Bonferroni's allowance for many comparisons."""
+    return -NormalDist().inv_cdf(FALSE_ALARMS / 2 / comparisons) * np.sqrt(variance * (1 + 1 / runs))
+
+
+def _beyond(difference: Array, allowed: Array) -> Array:
+    return np.where(abs(difference) > allowed, difference, 0)
+
+
+def _ginis(graph: Summary, count: int) -> Array:
+    return gini_by_community(graph.community % count, graph.in_degree, count)
+
+
+def _ks(real: Summary, replicas: Sequence[Summary], count: int) -> Array:
+    community = np.concatenate([replica.community for replica in replicas])
+    degree = np.concatenate([replica.in_degree for replica in replicas])
+    return ks_by_community((real.community % count, real.in_degree), (community % count, degree), count)
+
+
+def _flag(gini: float, references: float) -> str:
+    parts = [f"replicas too {'unequal' if gini > 0 else 'equal'} by {abs(gini):.2f}"] if gini else []
+    if references:
+        parts.append(f"replicas have {abs(references):.0%} too {'many' if references > 0 else 'few'} references")
+    return "; ".join(parts)
+
+
+def _where(misses: Array) -> str:
+    if len(misses) == 1:
+        return ""
+    return f" in {np.count_nonzero(misses):,} of {len(misses):,} communities" if misses.any() else " in every community"
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def _listed(items: list[str]) -> str:

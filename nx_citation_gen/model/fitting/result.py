@@ -14,11 +14,11 @@ from ...graph.citation_graph import CitationGraph
 from ...native.stream import branch, key_from
 from ..base import Model
 from .ages import replica_times
-from .quality import Degrees, Quality, Statistic
+from .quality import Quality, Statistic, Summary
 from .replicas import Replicas
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
-PRINTED_COMMUNITIES = 30
+PRINTED_COMMUNITIES, NAMED_COMMUNITIES = 30, 5
 QUALITY_RUNS, QUALITY_EDGES = 10, 5e6
 
 Section = tuple[list[dict[str, Any]], list[str]]  # a table, and the lines under it
@@ -38,6 +38,8 @@ class Fit:
         What was fitted: the input without what was left out.
     notes : tuple of str
         What reading the graph found out, and what was left out.
+    remarks : tuple of str
+        For each community, whether an estimate is on a bound of its range, or borrowed from the other communities.
     loss : float or None
         The minimum reached, for the methods that minimise.
     statistics : tuple
@@ -52,7 +54,7 @@ class Fit:
     --------
     >>> fit = ncg.PricePareto.fit(ncg.PricePareto(2, 5, 0.5, mu=0.2).sample(2000, seed=1))
     >>> fit.verdict
-    'A good fit: replicas match the inequality of citations in every community and the in-degree distribution.'
+    'A good fit: replicas match the number of edges, the mixing, the in-degree distribution and the inequality of ...'
     >>> len(fit.replica(seed=1, N=500))
     500
     """
@@ -61,13 +63,14 @@ class Fit:
     method: str
     graph: CitationGraph
     notes: tuple[str, ...]
-    estimator_flags: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
     refit: Callable[..., "Fit"] | None = None  # the same method, for a replica and a seed
     loss: float | None = None
     statistics: tuple[Statistic, ...] = ()
 
     def __post_init__(self) -> None:
         vars(self)["model"] = self.model.with_parameters(labels=self.labels)
+        vars(self)["remarks"] = self.remarks or ("",) * len(self.labels)
 
     @property
     def labels(self) -> tuple[Any, ...]:
@@ -76,9 +79,9 @@ class Fit:
 
     @cached_property
     def flags(self) -> tuple[str, ...]:
-        """For each community, why not to trust its row: an estimate on a bound or borrowed, or replicas that miss."""
-        own = self.estimator_flags or ("",) * len(self.labels)
-        return tuple(first or second for first, second in zip(own, self._quality.flags(), strict=True))
+        """For each community, what its replicas miss and by how much, with any remark that may explain it."""
+        pairs = zip(self._quality.flags(), self.remarks, strict=True)
+        return tuple(f"{flag} ({remark})" if flag and remark else flag for flag, remark in pairs)
 
     @property
     def verdict(self) -> str:
@@ -213,13 +216,13 @@ class Fit:
         return "".join(text.as_html(*section) for section in self._sections())
 
     @cached_property
-    def replica_degrees(self) -> list[Degrees]:
-        """The communities and in-degrees of a few seeded replicas.
+    def replica_summaries(self) -> list[Summary]:
+        """Of a few seeded replicas.
 
         :meta private:
         """
         runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), 1, QUALITY_RUNS))
-        return [(g.community, g.in_degree()) for g in map(self.replica, range(runs))]
+        return [Summary.of(self.replica(seed)) for seed in range(runs)]
 
     # A model's own fit may add to the next five.
 
@@ -243,10 +246,19 @@ class Fit:
 
         return counted_intervals(self.graph, self.model.community_parameters, level)
 
+    def _remark_lines(self) -> list[str]:
+        lines = []
+        for remark in sorted(set(self.remarks) - {""}):
+            names = [repr(label) for label, own in zip(self.labels, self.remarks, strict=True) if own == remark]
+            more = f" and {len(names) - NAMED_COMMUNITIES:,} more" if len(names) > NAMED_COMMUNITIES else ""
+            where = f", in {', '.join(names[:NAMED_COMMUNITIES])}{more}" if len(self.labels) > 1 else ""
+            lines.append(f"Note: {remark}{where}.")
+        return lines
+
     def _sections(self) -> list[Section]:
         *rows, whole_graph = self.table()
         lines = [f"{type(self.model).__name__}, method {self.method!r}, {self.graph.number_of_edges():,} edges."]
-        lines += self._shared_parameters()
+        lines += self._shared_parameters() + self._remark_lines()
         if self.loss is not None:
             lines.append(f"Loss: {self.loss:.6g}.")
         if len(rows) > PRINTED_COMMUNITIES:
@@ -270,4 +282,4 @@ class Fit:
 
     @cached_property
     def _quality(self) -> Quality:
-        return Quality.of((self.graph.community, self.graph.in_degree()), self.replica_degrees)
+        return Quality(Summary.of(self.graph), self.replica_summaries)

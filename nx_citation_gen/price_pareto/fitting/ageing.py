@@ -11,12 +11,13 @@ import numpy as np
 
 from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
-from ...model.fitting.ages import ages_in_arrivals
+from ...model.fitting.ages import age_sums
 from ..theory.waring import waring_gini
 
 FIRST_SLOPE, HALFWAY = 0.4, 3.5  # how turnover acts at first, and where it is halfway to acting in full
 SLOWEST, FASTEST = 1e-10, 2.0  # values of -log(q)
 FEWEST_OBSERVATIONS = 30  # members, and dated citations, for a q of a community's own
+DENSIFICATION = 0.6, 2.0  # at 0.5 and below, the trend alone gives the out-degrees an infinite variance
 NOTICED = 3  # ageing counts as seen at this many standard errors
 NEGLIGIBLE = 0.02  # a miss in the log of a relative age that is not worth a q for each community
 
@@ -28,10 +29,12 @@ class Ages(NamedTuple):
     size: Array  # the final size at which even growth would give that mean size
     citations: Array  # those with both ends dated
     between_cohorts: Array  # the Gini index that their ages imply
+    mean_age: float  # of all references, in the unit of the times
+    log_time_scale: float  # that mean age, over the mean relative age
 
     @classmethod
     def of(cls, g: CitationGraph, times: Array) -> "Ages":
-        citations, age, size = ages_in_arrivals(g, times)
+        citations, age, size, _ = sums = age_sums(g, times)
         undated = np.isnan(times)
         members = np.bincount(g.community)
         dated = members - np.bincount(g.community[undated], minlength=len(members))
@@ -41,7 +44,22 @@ class Ages(NamedTuple):
         lateness, lengths = even_size / members - 1, g.out_degree()
         by_chance = abs(lateness) < 3 * np.sqrt(np.mean(lengths**2.0) / lengths.mean() / np.maximum(citations, 1))
         between_cohorts = np.clip(1 - (1 + lateness * by_chance) * (1 - relative_age), 0, 1)
-        return cls(np.log(relative_age), even_size, citations, between_cohorts)
+        # Half a unit of age keeps the logarithm finite if all references are between nodes of one time.
+        half_unit = (np.nanmax(times) - np.nanmin(times)) / len(g) / 2
+        time_scale = (sums.in_time.sum() + half_unit) / max(citations @ relative_age, 0.5)
+        return cls(np.log(relative_age), even_size, citations, between_cohorts, sums.mean_age, np.log(time_scale))
+
+
+def estimate_densification(g: CitationGraph, times: Array) -> float:
+    """From how late references are made: on average, once a share d / (d + 1) of the nodes has arrived."""
+    dated = ~np.isnan(times)
+    lengths, (_, moment, tied) = g.out_degree()[dated], np.unique(times[dated], return_inverse=True, return_counts=True)
+    position = ((tied.cumsum() - tied / 2) / len(lengths))[moment]
+    total = max(lengths.sum(), 1)
+    lateness, error = lengths @ (position - 0.5) / total, lengths.std() * np.sqrt(len(lengths) / 12) / total
+    if abs(lateness) <= max(NOTICED * error, NEGLIGIBLE):
+        return 1.0
+    return float(np.clip((0.5 + lateness) / (0.5 - lateness), *DENSIFICATION))
 
 
 def expected_gini(mean: Array, nu: Array, between_cohorts: Array) -> Array:
@@ -119,7 +137,7 @@ def _turnover(decay: Array, size: Array, nu: Array) -> Array:
 
 
 def _within_cohorts(mean: Array, nu: Array) -> Array:
-    """What the Waring law has beyond the inequality of the expected degrees, equation 8."""
+    """What the Waring distribution has beyond the inequality of the expected degrees, equation 8."""
     return np.maximum(_odds(waring_gini(mean, nu)) - _odds(1 / (2 - nu)), 0)
 
 

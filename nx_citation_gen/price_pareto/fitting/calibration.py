@@ -2,7 +2,7 @@
 
 Counts give p, m, mu, the flows and the variance. Each community's Gini index gives its nu and so its rho, and with
 times the ages of its citations give its q. The formulas for these hold in endless graphs, so each replica measures
-their error, and the next estimate allows for it.
+their error, and the next estimate allows for it. Where the ages and the Gini index conflict, the ages come first.
 """
 
 from functools import partial
@@ -14,6 +14,7 @@ from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import NO_NODES, CitationGraph
 from ...measures.degrees import gini_by_community
+from ...model.fitting.age_match import NEAR_ENOUGH, ageing_factor
 from ...model.fitting.ages import replica_times
 from ...model.fitting.flows import counted_flows
 from ...model.process import realise
@@ -21,18 +22,25 @@ from ...native.stream import branch
 from ...sampling.lengths import least_variance
 from ..parameters import Parameters
 from ..theory.waring import nu_from_gini, waring_gini
-from .ageing import FASTEST, FEWEST_OBSERVATIONS, Ages, estimate_decay, expected_gini, expected_log_age, fastest_decay
+from .ageing import (
+    FASTEST,
+    Ages,
+    estimate_decay,
+    estimate_densification,
+    expected_gini,
+    expected_log_age,
+    fastest_decay,
+)
 from .preference import Traffic, seen_preference, solve_rho
 
 REPLICA_EDGES = 15e6
-GINI_SLACK = 0.015
+SAME_TIME_SCALE = 0.03  # a smaller difference is chance, and would pass for slow ageing
 FEWEST_TO_EQUALISE = 200
 FEWEST_MEMBERS = 10  # for a community's own Gini index to say anything
 
-BORROWED = "rho borrowed: too few members or references"
+BORROWED = "rho borrowed for want of members or references"
 ON_A_BOUND = "rho on a bound"
 Q_ON_A_BOUND = "q on a bound"
-CROWDED = "replicas lack room for its references"
 
 
 class Errors(NamedTuple):
@@ -42,7 +50,8 @@ class Errors(NamedTuple):
     preference: Array
     log_age: Array
     gini_given_ages: Array
-    references: Array
+    log_time_scale: Array  # the same for all: how much older one relative age is in time than in the real graph
+    log_mean_age: Array  # the same for all, and also against the real graph
 
 
 def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tuple[Parameters, list[str]]:
@@ -58,12 +67,20 @@ def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tupl
         mean_errors = Errors(*np.mean(errors[(len(errors) + 1) // 3 :], axis=0))
         rho, decay = calibration.estimate(mean_errors)
 
-    flags = np.full(len(rho), "", object)
-    flags[-mean_errors.references > np.maximum(3, 0.05 * calibration.traffic.made)] = CROWDED
-    flags[decay > 0.99 * FASTEST] = Q_ON_A_BOUND
-    flags[(rho < 1e-9) | (rho > 1 - 1e-9)] = ON_A_BOUND
-    flags[~calibration.informative] = BORROWED
-    return calibration.model(rho, decay), flags.tolist()
+    if decay.any() and abs(mean_errors.log_mean_age[0]) > NEAR_ENOUGH:
+        factor = ageing_factor(g, lambda by, key: calibration.draw(*_aged(rho, decay, by), key), branch(key, -1))
+        rho, decay = _aged(rho, decay, factor)
+
+    remarks = np.full(len(rho), "", object)
+    remarks[decay > 0.99 * FASTEST] = Q_ON_A_BOUND
+    remarks[(rho < 1e-9) | (rho > 1 - 1e-9)] = ON_A_BOUND
+    remarks[~calibration.informative] = BORROWED
+    return calibration.model(rho, decay), remarks.tolist()
+
+
+def _aged(rho: Array, decay: Array, factor: float) -> tuple[Array, Array]:
+    """Rho and the decay with which citations move on `factor` times as fast. Past the fastest decay, rho gives way."""
+    return rho / np.sqrt(np.maximum(decay * factor / FASTEST, 1)), np.minimum(decay * factor, FASTEST)
 
 
 class Calibration:
@@ -76,12 +93,16 @@ class Calibration:
         self.informative = (self.sizes >= FEWEST_MEMBERS) & (m > 0)
         variance = np.bincount(g.community, (g.out_degree() - m[g.community]) ** 2) / np.maximum(self.sizes - 1, 1)
         mixing = {"mu": self.traffic.mu, "flows": flows} if len(m) > 1 else {"mu": 0.0}
-        self.counted = partial(model_class, m=m, out_variance=np.maximum(variance, least_variance(m)), **mixing)
 
-        self.gini, self.ages = gini_by_community(g.community, degree, len(m)), None
+        self.gini, self.ages, densification = gini_by_community(g.community, degree, len(m)), None, 1.0
         if "time" in g.node_data:
-            self.ages = Ages.of(g, as_numbers(g.node_data["time"]))
+            times = as_numbers(g.node_data["time"])
+            self.ages, densification = Ages.of(g, times), estimate_densification(g, times)
             self.replica_times = as_numbers(replica_times(g, len(g)))
+            # The trend in the out-degrees supplies a part of their variance.
+            variance -= (variance + m**2) * (1 - 1 / densification) ** 2
+        variance = np.maximum(variance, least_variance(m))
+        self.counted = partial(model_class, m=m, out_variance=variance, densification=densification, **mixing)
         # Without times, ageing is the last means to a Gini index that is plainly below that of rho = 0.
         shortfall = waring_gini(self.mean_degree, np.zeros(len(m))) - self.gini
         self.too_equal = (
@@ -105,13 +126,15 @@ class Calibration:
         if self.too_equal.any():
             needed = fastest_decay(self.mean_degree, self.traffic.nu(rho), gini, self.sizes)
             decay = np.where(self.too_equal, needed, 0)
-        elif np.ptp(decay):  # where rho can do no more for a community's Gini index, its own q gives way
-            most = fastest_decay(self.mean_degree, self.traffic.nu(rho), np.maximum(gini - GINI_SLACK, 0), self.sizes)
-            decay = np.where(self.sizes >= FEWEST_OBSERVATIONS, np.minimum(decay, most), decay)
+        elif decay.any():  # rho may not reach the nu that the Gini index asks for
+            decay = self._decay(errors, self.traffic.nu(rho))
         return rho, decay
 
+    def draw(self, rho: Array, decay: Array, key: int) -> CitationGraph:
+        return realise(self.model(rho, decay, self.sizes), int(self.sizes.sum()), key, NO_NODES, False)
+
     def errors(self, rho: Array, decay: Array, key: int) -> Errors:
-        g = realise(self.model(rho, decay, self.sizes), int(self.sizes.sum()), key, NO_NODES, False)
+        g = self.draw(rho, decay, key)
         nu, degree, errors = self.traffic.nu(rho), g.in_degree(), self.no_errors
         gini = gini_by_community(g.community, degree, len(rho))
         if self.ages is not None:
@@ -119,11 +142,12 @@ class Calibration:
             errors = errors._replace(
                 log_age=ages.log_relative_age - expected_log_age(decay, ages.size, nu),
                 gini_given_ages=gini - expected_gini(self.mean_degree, nu, ages.between_cohorts),
+                log_time_scale=np.full(len(nu), ages.log_time_scale - self.ages.log_time_scale),
+                log_mean_age=np.full(len(nu), np.log((ages.mean_age + 1e-100) / (self.ages.mean_age + 1e-100))),
             )
         return errors._replace(
             gini=gini - self._gini(nu, decay),
             preference=self._seen_preference(g, degree) - self.traffic.leaving_preference(rho),
-            references=np.bincount(g.community, g.out_degree()) - self.traffic.made,
         )
 
     def _seen_preference(self, g: CitationGraph, degree: Array) -> Array:
@@ -133,13 +157,17 @@ class Calibration:
             return seen_preference(g, degree, self.traffic, self.first_nu)
         return np.zeros(len(spare))
 
-    def _decay(self, errors: Errors) -> Array:
+    def _decay(self, errors: Errors, nu: Array | None = None) -> Array:
         if (ages := self.ages) is None:
             return np.zeros(len(self.sizes))
-        # Preference makes references older too. The inequality that their ages leave unexplained tells how much.
-        gini = self.gini - errors.gini_given_ages
-        nu = nu_from_gini(lambda nu: expected_gini(self.mean_degree, nu, ages.between_cohorts), gini)
-        return estimate_decay(ages._replace(log_relative_age=ages.log_relative_age - errors.log_age), nu, self.sizes)
+        # Ages are matched in time. Where growth speeds up or communities come in waves, arrivals measure them badly.
+        shift = errors.log_time_scale * (abs(errors.log_time_scale) > SAME_TIME_SCALE)
+        if nu is None:
+            # Preference makes references older too. The inequality that their ages leave unexplained tells how much.
+            gini, between = self.gini - errors.gini_given_ages, np.minimum(ages.between_cohorts * np.exp(-shift), 1)
+            nu = nu_from_gini(lambda nu: expected_gini(self.mean_degree, nu, between), gini)
+        aim = ages._replace(log_relative_age=ages.log_relative_age - errors.log_age - shift)
+        return estimate_decay(aim, nu, self.sizes)
 
     def _nu(self, gini: Array, decay: Array) -> Array:
         return nu_from_gini(lambda nu: self._gini(nu, decay), gini)

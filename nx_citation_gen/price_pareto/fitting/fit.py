@@ -35,12 +35,12 @@ def fit(
     key = key_from(seed)
     g, notes = observe(G, community, branch(key, 0), simple=method == "calibrated", time=time)
     if method == "calibrated":
-        (model, flags), loss = calibrate(model_class, g, branch(key, 1)), None
+        (model, remarks), loss = calibrate(model_class, g, branch(key, 1)), None
     else:
-        model, flags, loss = _as_published(model_class, g, method, decay, branch(key, 1))
+        model, remarks, loss = _as_published(model_class, g, method, decay, branch(key, 1))
     notes += _advice(g, model, method, decay)
     refit = partial(fit, model_class, community="community", method=method, decay=decay)
-    return PriceParetoFit(model, method, g, tuple(notes), tuple(flags), refit, loss)
+    return PriceParetoFit(model, method, g, tuple(notes), tuple(remarks), refit, loss)
 
 
 def _as_published(
@@ -54,11 +54,11 @@ def _as_published(
     model, loss = model_class(counts.p, counts.m, rho), None
     if method == "msle":
         model, loss = estimators.minimise_msle(model_class, g, counts, rho, decay, key)
-    flags = np.where(np.isin(model.each("rho"), (0, 1)), ON_A_BOUND, "")
-    flags = np.where(defined, flags, BORROWED)
+    remarks = np.where(np.isin(model.each("rho"), (0, 1)), ON_A_BOUND, "")
+    remarks = np.where(defined, remarks, BORROWED)
     if decay and estimators.decay_is_on_a_bound(model.each("q")[0], counts.sizes.max()):
-        return model, ["; ".join(filter(None, [flag, Q_ON_A_BOUND])) for flag in flags.tolist()], loss
-    return model, flags.tolist(), loss
+        return model, ["; ".join(filter(None, [own, Q_ON_A_BOUND])) for own in remarks.tolist()], loss
+    return model, remarks.tolist(), loss
 
 
 def _advice(g: CitationGraph, model: Parameters, method: str, decay: bool) -> list[str]:
