@@ -16,6 +16,10 @@ TRIAL_EDGES, MOST_RUNS = 2e5, 4  # a trial averages replicas with this many edge
 PRICE = 0.02  # doubling the ageing harms the rest of the fit, so it must bring the ages about this much nearer
 
 
+def age_miss(age: float, aim: float) -> float:
+    return math.log((age + 1e-100) / (aim + 1e-100))
+
+
 def ageing_factor(real: CitationGraph, draw: Callable[[float, int], CitationGraph], key: int) -> float:
     """The factor on the ageing at which ``draw(factor, key)`` has references of the same mean age as `real`.
 
@@ -28,7 +32,7 @@ def ageing_factor(real: CitationGraph, draw: Callable[[float, int], CitationGrap
     step, at, low, high = 0.0, 0.0, -math.inf, math.inf
     for _ in range(MOST_TRIALS):
         age = np.mean([age_sums(draw(2**at, branch(key, run)), times).mean_age for run in range(runs)])
-        miss, last_miss = math.log((age + 1e-100) / (aim + 1e-100)), [0.0, *misses.values()][-1]
+        miss, last_miss = age_miss(float(age), aim), [0.0, *misses.values()][-1]
         misses[at] = miss
         if abs(miss) <= NEAR_ENOUGH:
             break

@@ -14,7 +14,7 @@ from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import NO_NODES, CitationGraph
 from ...measures.degrees import gini_by_community
-from ...model.fitting.age_match import NEAR_ENOUGH, ageing_factor
+from ...model.fitting.age_match import NEAR_ENOUGH, age_miss, ageing_factor
 from ...model.fitting.ages import replica_times
 from ...model.fitting.flows import counted_flows
 from ...model.process import realise
@@ -51,7 +51,7 @@ class Errors(NamedTuple):
     log_age: Array
     gini_given_ages: Array
     log_time_scale: Array  # the same for all: how much older one relative age is in time than in the real graph
-    log_mean_age: Array  # the same for all, and also against the real graph
+    squared_age_miss: Array  # the same for all: of the logarithm of the mean age, against the real graph
 
 
 def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tuple[Parameters, list[str]]:
@@ -67,7 +67,7 @@ def calibrate(model_class: type[Parameters], g: CitationGraph, key: int) -> tupl
         mean_errors = Errors(*np.mean(errors[(len(errors) + 1) // 3 :], axis=0))
         rho, decay = calibration.estimate(mean_errors)
 
-    if decay.any() and abs(mean_errors.log_mean_age[0]) > NEAR_ENOUGH:
+    if decay.any() and mean_errors.squared_age_miss[0] > NEAR_ENOUGH**2:
         factor = ageing_factor(g, lambda by, key: calibration.draw(*_aged(rho, decay, by), key), branch(key, -1))
         rho, decay = _aged(rho, decay, factor)
 
@@ -143,7 +143,7 @@ class Calibration:
                 log_age=ages.log_relative_age - expected_log_age(decay, ages.size, nu),
                 gini_given_ages=gini - expected_gini(self.mean_degree, nu, ages.between_cohorts),
                 log_time_scale=np.full(len(nu), ages.log_time_scale - self.ages.log_time_scale),
-                log_mean_age=np.full(len(nu), np.log((ages.mean_age + 1e-100) / (self.ages.mean_age + 1e-100))),
+                squared_age_miss=np.full(len(nu), age_miss(ages.mean_age, self.ages.mean_age) ** 2),
             )
         return errors._replace(
             gini=gini - self._gini(nu, decay),
