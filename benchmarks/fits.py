@@ -58,6 +58,7 @@ def forecasts(data, timed=True):
             totals = np.array([np.bincount(cohorts, gains) for gains in (ours, real)])
             ratios = np.divide(*totals[:, totals[1] > 0])
             print(f"{name} {start}-{stop - 1}: forecast, last year, count: {scores}; cohorts {ratios.round(2)}")
+            print(f"    forecast total over the real one: {ours.sum() / real.sum():.2f}")
             if timed:
                 (time,) = best_of(partial(fit.forecast, future.sum()), repeats=3)
                 report(f"forecast for {name}", seconds(time), time, "s", at_most=1)

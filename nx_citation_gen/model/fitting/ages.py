@@ -32,6 +32,12 @@ def replica_times(g: CitationGraph, N: int) -> Array:
     return known[((np.arange(N) + 0.5) * (len(known) / N)).astype(np.int64)]
 
 
+def share_arrived(times: Array) -> Array:
+    """For each node, the share of nodes that came before it. Nodes of one time all stand in the middle of it."""
+    _, moment, tied = np.unique(times, return_inverse=True, return_counts=True)
+    return ((tied.cumsum() - tied / 2) / len(times))[moment]
+
+
 def time_span(g: CitationGraph) -> float:
     """How long the graph would take to grow at the pace of its middle 80%, which a few stray times do not move."""
     first, early, late, last = np.nanquantile(as_numbers(g.node_data["time"]), [0, 0.1, 0.9, 1])

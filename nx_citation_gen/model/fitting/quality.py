@@ -76,10 +76,7 @@ class Quality:
         self.ks = np.append(_ks(real, replicas, count), _ks(real, replicas, 1))
         self.ks_is_off = self.ks[-1] > max(KS_TOLERANCE, 3 * USUAL_SCATTER / np.sqrt(sizes.sum()))
 
-        # A few replicas tell one community's scatter only roughly, so it is at least that of a typical community.
-        scatter = _variance(ginis[1:, :-1]) * sizes if runs > 2 else np.full(count, USUAL_SCATTER**2)
-        chance = _by_chance(np.maximum(scatter, np.average(scatter, weights=sizes)) / sizes, runs, count)
-        self.gini_miss = _beyond((self.replica_gini - self.gini)[:-1], np.maximum(chance, GINI_TOLERANCE))
+        self.gini_miss = _beyond((self.replica_gini - self.gini)[:-1], _gini_by_chance(ginis[1:, :-1], sizes))
 
         made = np.array([replica.references for replica in replicas])
         allowed = np.maximum(COMMUNITY_EDGES_TOLERANCE * real.references, FEW_REFERENCES)
@@ -127,6 +124,22 @@ def _variance(runs: Array) -> Array:
 def _by_chance(variance: Array, runs: int, comparisons: int) -> Array:
     """How far one more replica may lie from the mean of these, with Bonferroni's allowance for many comparisons."""
     return -NormalDist().inv_cdf(FALSE_ALARMS / 2 / comparisons) * np.sqrt(variance * (1 + 1 / runs))
+
+
+def _gini_by_chance(ginis: Array, sizes: Array) -> Array:
+    """How far each community's Gini index may lie from the mean of `ginis`, which has a row for each replica."""
+
+    def allowed(runs: Array) -> Array:
+        # A few replicas tell one community's scatter only roughly, so it is at least that of a typical community.
+        scatter = _variance(runs) * sizes if len(runs) > 2 else np.full(len(sizes), USUAL_SCATTER**2)
+        variance = np.maximum(scatter, np.average(scatter, weights=sizes)) / sizes
+        return np.maximum(_by_chance(variance, len(runs), len(sizes)), GINI_TOLERANCE)
+
+    # One hub can lift a small community far beyond a normal distribution's range. So each replica is judged against
+    # the others, and the real graph may be as far off as the worst of them.
+    others = [np.delete(ginis, run, axis=0) for run in range(len(ginis))] if len(ginis) > 3 else []
+    worst = [np.max(abs(one - rest.mean(axis=0)) / allowed(rest)) for one, rest in zip(ginis, others, strict=False)]
+    return allowed(ginis) * max([1, *worst])
 
 
 def _beyond(difference: Array, allowed: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
-from ...model.fitting.ages import age_sums
+from ...model.fitting.ages import age_sums, share_arrived
 from ..theory.waring import waring_gini
 
 FIRST_SLOPE, HALFWAY = 0.4, 3.5  # how turnover acts at first, and where it is halfway to acting in full
@@ -44,17 +44,16 @@ class Ages(NamedTuple):
         lateness, lengths = even_size / members - 1, g.out_degree()
         by_chance = abs(lateness) < 3 * np.sqrt(np.mean(lengths**2.0) / lengths.mean() / np.maximum(citations, 1))
         between_cohorts = np.clip(1 - (1 + lateness * by_chance) * (1 - relative_age), 0, 1)
-        # Half a unit of age keeps the logarithm finite if all references are between nodes of one time.
-        half_unit = (np.nanmax(times) - np.nanmin(times)) / len(g) / 2
-        time_scale = (sums.in_time.sum() + half_unit) / max(citations @ relative_age, 0.5)
+        # Half the time between two nodes keeps the logarithm finite if all references are between nodes of one time.
+        least_age = (np.nanmax(times) - np.nanmin(times)) / len(g) / 2
+        time_scale = (sums.in_time.sum() + least_age) / max(citations @ relative_age, 0.5)
         return cls(np.log(relative_age), even_size, citations, between_cohorts, sums.mean_age, np.log(time_scale))
 
 
 def estimate_densification(g: CitationGraph, times: Array) -> float:
     """From how late references are made: on average, once a share d / (d + 1) of the nodes has arrived."""
     dated = ~np.isnan(times)
-    lengths, (_, moment, tied) = g.out_degree()[dated], np.unique(times[dated], return_inverse=True, return_counts=True)
-    position = ((tied.cumsum() - tied / 2) / len(lengths))[moment]
+    lengths, position = g.out_degree()[dated], share_arrived(times[dated])
     total = max(lengths.sum(), 1)
     lateness, error = lengths @ (position - 0.5) / total, lengths.std() * np.sqrt(len(lengths) / 12) / total
     if abs(lateness) <= max(NOTICED * error, NEGLIGIBLE):

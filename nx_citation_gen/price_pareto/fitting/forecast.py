@@ -1,7 +1,8 @@
 """Forecast each node's citations from the recent past of a real graph.
 
 Fields wax and wane, reference lists lengthen and the literature's memory changes, while a fit averages over the
-whole history. So the rates are those of the newest nodes, and the fit's q and nu are first tried on those nodes.
+whole history. So the rates are those of the newest nodes, and follow the recent trend in their out-degrees. The fit's q
+and nu are first tried on those nodes.
 """
 
 import numpy as np
@@ -10,11 +11,14 @@ from scipy.optimize import minimize_scalar
 from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
+from ...model.fitting.ages import share_arrived
 from ..parameters import Parameters
-from .ageing import FASTEST
+from .ageing import FASTEST, NOTICED
 from .outlook import Future, expected_gains, mean_exp, without_repeats
 
 RECENT = 0.1  # the share of the nodes that counts as recent
+TREND_SPAN = 0.15  # a trend needs a longer stretch to be seen
+STEEPEST = 1.5  # the out-degrees change at most as the graph's size to this power
 CLEARLY_BETTER = 10  # in log likelihood; two more parameters gain that by chance once in 20,000 times
 
 
@@ -24,7 +28,8 @@ def forecast(model: Parameters, g: CitationGraph, new_nodes: int) -> Array:
     times = np.nan_to_num(np.fmax.accumulate(times), nan=np.nanmin(times))  # an undated node shares the time before it
     moment = np.append(0, np.diff(times) > 0).cumsum(dtype=np.int64)
     tied = np.bincount(moment)
-    recent = np.exp((tied.cumsum() - tied / 2 - len(g)) / (RECENT * len(g)))[moment]
+    position = share_arrived(times)
+    recent = np.exp((position - 1) / RECENT)
     members = np.bincount(g.community, recent)
     citations = np.bincount(g.community[g.indices], recent.repeat(g.out_degree()), len(members))
 
@@ -33,12 +38,30 @@ def forecast(model: Parameters, g: CitationGraph, new_nodes: int) -> Array:
     internal_list = staying * (m + model.each("out_variance") / np.maximum(m, 1e-100))
     list_length = 1 + m * staying / received * np.maximum(internal_list - 1, 0)
     pace = members / members.sum()
-    future = Future(new_nodes * pace, citations / members, -np.log(model.each("q")), b / received, list_length)
+    power = _trend_in_out_degrees(g.out_degree(), position)
+    level = np.average(position**power, weights=recent)
+
+    def trend(arrived: Array) -> Array:
+        """No trend is trusted for longer than it takes the graph to double."""
+        return np.minimum(1 + arrived * new_nodes / len(g), 2) ** power / level
+
+    future = Future(new_nodes * pace, citations / members, -np.log(model.each("q")), b / received, list_length, trend)
 
     starts = tied.cumsum()[:-1]
     future = _best_on_recent(g, moment, starts[abs(starts - (1 - RECENT) * len(g)).argmin()], future, pace)
     gains = expected_gains(g.community, *_Past(g, moment, len(g)).weights(future.decay), future)
     return np.minimum(gains, new_nodes)
+
+
+def _trend_in_out_degrees(out_degree: Array, position: Array) -> float:
+    """The power of the graph's size with which out-degrees have lately grown; 0 if chance can explain it."""
+    weight, size = np.exp((position - 1) / TREND_SPAN), np.log(position)
+    size -= np.average(size, weights=weight)
+    mean = np.average(out_degree, weights=weight)
+    terms, scale = weight * size * (out_degree - mean), mean * (weight @ size**2) + 1e-100
+    slope, noise = terms.sum(), NOTICED**2 * (terms**2).sum()
+    # A slope that barely stands out is shrunk, so that the forecast does not jump at the threshold.
+    return float(np.clip((slope - noise / slope) / scale, -STEEPEST, STEEPEST)) if slope**2 > noise else 0.0
 
 
 def _best_on_recent(g: CitationGraph, moment: Array, cut: int, future: Future, pace: Array) -> Future:

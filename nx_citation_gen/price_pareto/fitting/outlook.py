@@ -4,6 +4,7 @@ A node has a share of its community's accidental weight, by its age, and a share
 citations and their ages. Of each new citation it expects the mean of the two shares, weighted by nu.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,24 +16,25 @@ FORGOTTEN = 12  # after this many turnovers, the present nodes get no more citat
 
 
 class Future(NamedTuple):
-    """One value per community."""
+    """Each array has one value per community."""
 
     arrivals: Array
     citations: Array  # per arrival
     decay: Array  # -log(q)
     nu: Array
     list_length: Array  # how many of its members a citing node cites, as seen from a random citation
+    trend: Callable[[Array], Array]  # the factor on `citations`, once this share of the arrivals has come
 
 
 def expected_gains(community: Array, by_age: Array, by_citations: Array, future: Future) -> Array:
     """Follow each node's two shares through its community's arrivals, in steps that grow geometrically."""
-    arrivals, citations, decay, nu, list_length = future
+    arrivals, citations, decay, nu, list_length, trend = future
     members, mass = np.bincount(community, by_age), np.bincount(community, by_citations) + 1e-100
     horizon = np.minimum(arrivals, FORGOTTEN / np.maximum(decay * (1 - nu), 1e-100))
     time = members * np.expm1(np.linspace(0, np.log1p(horizon / members), STEPS + 1))
     fading, added = np.exp(-decay * time), time * mean_exp(-decay * time)
     age_share_left = members * fading / (members * fading + added)
-    dilution = np.diff(np.log(mass * fading + citations * added + 1e-100) + decay * time, axis=0)
+    steps, rates = np.diff(time, axis=0), citations * trend((time[1:] + time[:-1]) / 2 / np.maximum(arrivals, 1e-100))
 
     accidental = (1 - nu)[community] * by_age / members[community]
     share, own_nu, gains = by_citations / mass[community], nu[community], np.zeros(len(community))
@@ -40,11 +42,13 @@ def expected_gains(community: Array, by_age: Array, by_citations: Array, future:
         now = accidental * age_share_left[step : step + 2].mean(axis=0)[community]
         kept = without_repeats(community, now + own_nu * share, list_length)
         # d(share) = (kept * (now + nu * share) - share) d(dilution), solved exactly over the step.
-        length = dilution[step][community]
+        gone = decay * steps[step]
+        mass, before = mass * np.exp(-gone) + rates[step] * steps[step] * mean_exp(-gone) + 1e-100, mass
+        length = (np.log(mass / before) + gone)[community]
         growth = np.minimum((kept * own_nu - 1) * length, 1)
         after = share * np.exp(growth) + kept * now * length * mean_exp(growth)
         after /= np.maximum(np.bincount(community, after), 1)[community]
-        gains += (citations * (time[step + 1] - time[step]))[community] * kept * (now + own_nu * (share + after) / 2)
+        gains += (rates[step] * steps[step])[community] * kept * (now + own_nu * (share + after) / 2)
         share = after
     return gains
 
