@@ -17,7 +17,7 @@ from nx_citation_gen.cli.fit import fit as fit_command
 from nx_citation_gen.cli.forecast import forecast as forecast_command
 from nx_citation_gen.cli.generate import generate
 from nx_citation_gen.graph.chronology import as_numbers, oldest_first
-from nx_citation_gen.model.fitting.ages import ages_in_arrivals, reference_ages
+from nx_citation_gen.model.fitting.ages import age_sums, reference_ages
 
 
 def slow(*values):
@@ -170,7 +170,7 @@ def test_any_small_dated_graph(edges, nodes, new_nodes):
                 (members < times[node]).sum() + (members == times[node]).sum() / 2 for node in (source, target)
             )
             expected[:, g.community[target]] += 1, then - born, then
-    assert ages_in_arrivals(g, times) == pytest.approx(expected)
+    assert age_sums(g, times) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
