@@ -140,9 +140,9 @@ def test_useless_times_are_noted_and_give_no_forecast(small):
             fit.forecast(10)
 
 
-def test_decay_without_times_is_flagged(small):
+def test_decay_without_times_is_remarked_on(small):
     fit = PricePareto.fit(small, method="msle", decay=True, time=False)
-    assert all("q on a bound" in flag for flag in fit.flags)
+    assert all("q on a bound" in remark for remark in fit.remarks)
     assert "cannot reveal ageing" in str(fit)
 
 
@@ -162,15 +162,15 @@ def test_any_small_dated_graph(edges, nodes, new_nodes):
     assert not pandas.DataFrame(fit.table()).isna().any(axis=None)
     assert set(g.to_networkx().edges) == {(u, v) for u, v in G.edges if u != v}
 
-    times, expected = as_numbers(g.node_data["time"]), np.zeros((3, len(fit.labels)))
+    times, expected = as_numbers(g.node_data["time"]), np.zeros((4, len(fit.labels)))
     for source, target in zip(g.sources(), g.indices, strict=True):
         if times[target] <= times[source]:
             members = times[g.community == g.community[target]]
             then, born = (
                 (members < times[node]).sum() + (members == times[node]).sum() / 2 for node in (source, target)
             )
-            expected[:, g.community[target]] += 1, then - born, then
-    assert age_sums(g, times) == pytest.approx(expected)
+            expected[:, g.community[target]] += 1, then - born, then, times[source] - times[target]
+    assert np.array(age_sums(g, times)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_a_models_own_graphs_are_fitted_well(model, N, trials):
 
 
 def test_hubs_in_many_small_communities_are_put_down_to_chance():
-    graphs = [Summary.of(TopicSpace([30] * 100, 3, 0.3).sample(3000, seed)) for seed in range(60)]
+    graphs = [Summary.of(TopicSpace([30] * 100, 3, 0.3).sample(3000, seed), 100) for seed in range(60)]
     assert_nine_in_ten([Quality(graphs[run], graphs[run + 1 : run + 11]).verdict([]) for run in range(50)])
 
 

@@ -16,13 +16,25 @@ from nx_citation_gen.model.fitting.search import search
 HELD_OUT = ["louvain", "infomap", "label-propagation", "greedy"]
 
 
+def assert_detectors_score_as_on_the_generator(report):
+    """One graph is a poor reference: greedy modularity scores 0.82 on most of one model's graphs, and 0.51 on a few.
+
+    So two means are compared, and the bound allows for two standard errors of their difference.
+    """
+    runs = np.array([[report.run_values[graph][f"ami_{name}"] for name in HELD_OUT] for graph in ("fit", "generator")])
+    error = np.sqrt(runs.var(axis=2, ddof=1).sum() / runs.shape[2]) / len(HELD_OUT)
+    assert abs(np.subtract(*runs.mean(axis=2))).mean() <= 0.03 + 2 * error
+
+
 def assert_within_the_bounds(fit, **generator):
-    """Greedy modularity is erratic on single graphs, so a fit need not beat the `generator` of its graph."""
     report = ncg.realism(fit.graph, {"fit": fit} | generator, runs=10)
     real, replica = report.values["real"], report.values["fit"]
     assert report.median_ratio()["fit"] <= 0.25
     assert len(report.won()["fit"]) >= 0.8 * 26
-    assert report.ami_error(HELD_OUT)["fit"] <= max(0.03, report.ami_error(HELD_OUT).get("generator", 0))
+    if generator:
+        assert_detectors_score_as_on_the_generator(report)
+    else:
+        assert report.ami_error(HELD_OUT)["fit"] <= 0.03
     assert replica["leiden_modularity"] == pytest.approx(real["leiden_modularity"], abs=0.015)
     assert replica["transitivity"] == pytest.approx(real["transitivity"], rel=0.15)
     for degree in (ncg.CitationGraph.in_degree, ncg.CitationGraph.out_degree):

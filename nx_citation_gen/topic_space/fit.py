@@ -12,10 +12,10 @@ from ..graph.counts import leaving_references
 from ..model.fitting.age_match import ageing_factor
 from ..model.fitting.flows import counted_flows
 from ..model.fitting.observed import observe
+from ..model.fitting.replicas import Replicas
 from ..model.fitting.result import Fit, Statistic
 from ..model.fitting.search import Misfit, search
 from ..native.stream import branch, key_from
-from ..sampling.sizes import sizes_in_proportion
 from .aims import Aim, Aims
 from .parameters import Parameters
 
@@ -72,33 +72,37 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
         """Each aim, in every repeat."""
         return list(zip(*in_threads(lambda key: aims.of(graph(key), key), repeats), strict=True))
 
-    def model_at(point: Array, sizes: Array) -> Parameters:
+    def model_at(point: Array) -> Parameters:
         values = {name: axis.value(position) for (name, axis), position in zip(searched.items(), point, strict=True)}
-        return counted.with_parameters(p=sizes, **values)
+        return counted.with_parameters(**values)
 
-    def misfit_with(sizes: Array) -> Misfit:
+    def misfit_with(N: int) -> Misfit:
         def misfit(point: Array, key: int) -> Array:
-            replica = aims.of(model_at(point, sizes).sample(sizes.sum(), key), key)
+            replica = aims.of(_replica(g, model_at(point), N, key), key)
             return np.array([aim.misfit(other.value) for aim, other in zip(real, replica, strict=True)])
 
         return misfit
 
     real = [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in measured(lambda _: g)]
-    small = sizes_in_proportion(sizes, _search_nodes(g, len(sizes)))
-    work = 12 * small.sum() * (1 + g.number_of_edges() / len(g))
+    small = _search_nodes(g, len(sizes))
+    work = 12 * small * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
     ageing = list(searched).index("ageing")
-    start[ageing] = searched["ageing"].position(_with_real_ages(model_at(start, sizes), g, branch(key, 2)).ageing)
-    best = search(misfit_with(small), misfit_with(sizes), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
+    start[ageing] = searched["ageing"].position(_with_real_ages(model_at(start), g, branch(key, 2)).ageing)
+    best = search(misfit_with(small), misfit_with(len(g)), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
 
-    sized = _with_real_ages(model_at(best, sizes), g, branch(key, 3))
+    model = _with_real_ages(model_at(best), g, branch(key, 3))
     statistics = tuple(
         Statistic.of(aim.name, aim.value, [run.value for run in runs], aim.allowed_miss, among=len(real))
-        for aim, runs in zip(real, measured(lambda key: sized.sample(len(g), key)), strict=True)
+        for aim, runs in zip(real, measured(lambda key: _replica(g, model, len(g), key)), strict=True)
     )
-    return Fit(sized.with_parameters(p=sizes / len(g)), "search", g, tuple(notes), statistics=statistics)
+    return Fit(model.with_parameters(p=sizes / len(g)), "search", g, tuple(notes), statistics=statistics)
+
+
+def _replica(g: CitationGraph, model: Parameters, N: int, key: int) -> CitationGraph:
+    return Replicas(model, np.bincount(g.community), N).sample(key)
 
 
 def _with_real_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters:
@@ -109,7 +113,7 @@ def _with_real_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters
     def aged(factor: float) -> Parameters:
         return model.with_parameters(ageing=float(np.clip((1 + model.ageing) * factor - 1, 0, SEARCHED["ageing"].high)))
 
-    return aged(ageing_factor(g, lambda factor, key: aged(factor).sample(len(g), key), key))
+    return aged(ageing_factor(g, lambda factor, key: _replica(g, aged(factor), len(g), key), key))
 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:

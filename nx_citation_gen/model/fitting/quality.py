@@ -59,10 +59,10 @@ class Summary(NamedTuple):
     mean_age: float | None
 
     @classmethod
-    def of(cls, g: CitationGraph) -> "Summary":
+    def of(cls, g: CitationGraph, communities: int) -> "Summary":
         age = age_sums(g, as_numbers(g.node_data["time"])).mean_age if "time" in g.node_data else None
         mixing = leaving_references(g).sum() / max(g.number_of_edges(), 1)
-        return cls(g.community, g.in_degree(), np.bincount(g.community, g.out_degree()), mixing, age)
+        return cls(g.community, g.in_degree(), np.bincount(g.community, g.out_degree(), communities), mixing, age)
 
 
 class Quality:

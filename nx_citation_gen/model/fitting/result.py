@@ -54,7 +54,7 @@ class Fit:
     --------
     >>> fit = ncg.PricePareto.fit(ncg.PricePareto(2, 5, 0.5, mu=0.2).sample(2000, seed=1))
     >>> fit.verdict
-    'A good fit: replicas match the number of edges, the mixing, the in-degree distribution and the inequality of ...'
+    'A good fit: replicas match the number of edges, the mixing, the in-degree distribution and ...'
     >>> len(fit.replica(seed=1, N=500))
     500
     """
@@ -222,7 +222,7 @@ class Fit:
         :meta private:
         """
         runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), 1, QUALITY_RUNS))
-        return [Summary.of(self.replica(seed)) for seed in range(runs)]
+        return [Summary.of(self.replica(seed), len(self.labels)) for seed in range(runs)]
 
     # A model's own fit may add to the next five.
 
@@ -282,4 +282,4 @@ class Fit:
 
     @cached_property
     def _quality(self) -> Quality:
-        return Quality(Summary.of(self.graph), self.replica_summaries)
+        return Quality(Summary.of(self.graph, len(self.labels)), self.replica_summaries)
