@@ -40,10 +40,11 @@ class Ages(NamedTuple):
         dated = members - np.bincount(g.community[undated], minlength=len(members))
         mean_size = size / np.maximum(citations, 1) * members / np.maximum(dated, 1)
         relative_age, even_size = (age + 0.5) / (size + 1), np.maximum(2 * mean_size, 1)
-        # Long lists that chance put late shift citations to newer members, and would pass for less preference.
+        # References made early or late shift citations to older or newer members, and would pass for more or less
+        # preference. This allowance fails for plainly late ones under ageing, so those are left to the replicas.
         lateness, lengths = even_size / members - 1, g.out_degree()
-        by_chance = abs(lateness) < 3 * np.sqrt(np.mean(lengths**2.0) / lengths.mean() / np.maximum(citations, 1))
-        between_cohorts = np.clip(1 - (1 + lateness * by_chance) * (1 - relative_age), 0, 1)
+        allowed_for = lateness < 3 * np.sqrt(np.mean(lengths**2.0) / lengths.mean() / np.maximum(citations, 1))
+        between_cohorts = np.clip(1 - (1 + lateness * allowed_for) * (1 - relative_age), 0, 1)
         # Half the time between two nodes keeps the logarithm finite if all references are between nodes of one time.
         least_age = (np.nanmax(times) - np.nanmin(times)) / len(g) / 2
         time_scale = (sums.in_time.sum() + least_age) / max(citations @ relative_age, 0.5)
