@@ -83,7 +83,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
 
         return misfit
 
-    real = [same[0]._replace(value=np.mean([aim.value for aim in same])) for same in measured(lambda _: g)]
+    real = [same[0]._replace(value=float(np.mean([aim.value for aim in same]))) for same in measured(lambda _: g)]
     small = _search_nodes(g, len(sizes))
     work = 12 * small * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
