@@ -23,6 +23,7 @@ from functions import commands, functions
 from peers import networkit_lfr
 from reading import reading
 from realism import realism
+from scores import scores
 from timing import best_of, costs, faster, peak_bytes, process, report, script, seconds
 from topic_space import topic_space, topic_space_fits
 
@@ -257,7 +258,7 @@ def billion(folder):
 
 if __name__ == "__main__":
     usual = [peers, startup, options, drop_in_options, benchmark_graphs, drop_ins, topic_space, theory, fits]
-    usual += [topic_space_fits, realism, files, reading, sweeps, scaling, extremes, functions, commands]
+    usual += [topic_space_fits, realism, files, reading, scores, sweeps, scaling, extremes, functions, commands]
     groups = {group.__name__: group for group in [*usual, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {sorted(unknown)}; choose from {list(groups)}")

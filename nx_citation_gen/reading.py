@@ -99,8 +99,7 @@ def read_graph(
             raise ParameterError(f"it is no table ({kind}), so columns does not apply")
         if kind == "npz":
             fields, levels, attributes = read_archive(path)
-            finest, *coarser = (checked_level(**level) for level in levels)
-            stored = CitationGraph(**fields, truth=replace(finest, coarser=tuple(coarser)))
+            stored = CitationGraph(**fields, truth=Truth.from_levels([checked_level(**level) for level in levels]))
             if not (labels or reverse) and label_column is None and time_column is None:
                 return with_model(stored, attributes)
             contents = _contents_of(stored, attributes)
@@ -119,7 +118,7 @@ def read_graph(
             contents = with_label_attribute(contents, label_column)
         elif label_column is not None and COMMUNITY not in contents.columns:
             raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
-        return with_model(_graph(contents, kind, time_column, stored), contents.attributes)
+        return with_model(_graph(contents, kind, choices, stored), contents.attributes)
 
 
 def labels_found_for(edges: PathLike) -> Path | None:
@@ -164,12 +163,15 @@ def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:
     return Contents(ids, g.sources(), g.indices, columns, about, edge_columns=g.edge_data)
 
 
-def _graph(contents: Contents, kind: str, time_column: Any, stored: CitationGraph | None) -> CitationGraph:
+def _graph(contents: Contents, kind: str, choices: Choices, stored: CitationGraph | None) -> CitationGraph:
     ids: Array | None = contents.ids.to_numpy(zero_copy_only=False) if stored is None else stored.ids
     if ids is not None and (not len(ids) or (ids.dtype != object and (ids == np.arange(len(ids))).all())):
         ids = None
-    labels, node_data = labels_and_node_data(contents, time_column)
+    labels, node_data = labels_and_node_data(contents, choices.time_column)
     columns = truth_columns(node_data | ({} if labels is None else {COMMUNITY: labels}))
+    if choices.label_column not in (None, COMMUNITY):  # the file's own overlap and levels do not belong to that column
+        node_data = {name: column for name, column in node_data.items() if name != "communities" or name not in columns}
+        columns = {}
     orders = {name: order for name in contents.attributes if (order := _stored_names(contents, name))}
     if columns.keys() - {COMMUNITY}:
         values = {name: _as_labels(column) for name, column in columns.items()}

@@ -43,7 +43,7 @@ def test_arrays_cannot_be_changed_afterwards():
     g = ncg.CitationGraph(**ARRAYS | {"indices": mine})
     mine[0] = 99
     assert g.indices.tolist() == [0, 0, 1]
-    for h in (g, pickle.loads(pickle.dumps(g, 2)), MODEL.sample(9, 1)):
+    for h in (g, pickle.loads(pickle.dumps(g, 2)), MODEL.sample(300, 1)):
         with pytest.raises(ValueError, match="read-only"):
             h.indices[0] = 99
 

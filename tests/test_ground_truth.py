@@ -59,7 +59,7 @@ def graphs(draw):
     return ncg.CitationGraph(
         indptr=np.cumsum([0, *map(len, cited)]),
         indices=indices,
-        truth=replace(levels[0], coarser=tuple(levels[1:])),
+        truth=Truth.from_levels(levels),
         node_data={"year": np.arange(N)},
         edge_data=columns if draw(st.booleans()) else {},
     )
@@ -178,6 +178,22 @@ def test_other_readers_see_the_truth_or_refuse_the_file(tmp_path):
         replace(g, edge_data={}).write(tmp_path / "network.dat")
 
 
+@pytest.mark.parametrize("name", ["g.npz", "g.graphml", "g.csv"])
+def test_another_column_can_be_the_labels(tmp_path, name):
+    g = replace(as_citation_graph(example()), node_data={"field": list("aabbcc")}, edge_data={})
+    for _ in range(2):  # our own labels file may be replaced
+        g.write(tmp_path / name)
+    back = ncg.read_graph(tmp_path / name, label_column="field")
+    assert ncg.partition(back) == ncg.partition(back.to_networkx()) == [{0, 1}, {2, 3}, {4, 5}]
+
+
+def test_either_attribute_alone_describes_a_node():
+    G = example()
+    del G.nodes[0]["communities"], G.nodes[4]["communities"], G.nodes[1]["community"]
+    G.nodes[5]["communities"] = {"law", "art"}
+    assert everything(as_citation_graph(G)) == everything(as_citation_graph(example()))
+
+
 def test_a_model_comes_back_with_overlap_outliers_and_levels(tmp_path):
     g = ncg.PricePareto([0.4, 0, 0.6], 2, 0.5).sample(30, 1)
     nodes, communities = np.append(np.arange(1, 30), [5, 5]), np.append(g.community[1:], [0, 2])
@@ -261,3 +277,5 @@ def test_what_cannot_use_them_says_so():
             assert words in " ".join(result.notes)
     with pytest.warns(UserWarning, match="not the graph's overlap and outliers and levels and weights"):
         ncg.matched_sbm(g, 1)
+    (error,) = ncg.sweep(lambda seed: g, seeds=1)["error"]
+    assert "this graph has overlap and outliers and levels and weights" in error

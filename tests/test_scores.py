@@ -192,6 +192,12 @@ def test_every_form_gives_the_same_scores():
     assert ncg.score(trues[0], iter(founds[7])) == expected
 
 
+def test_a_clustering_of_a_converted_graph_has_its_nodes():
+    G = nx.Graph([(3, 0), (1, 2)])
+    nx.set_node_attributes(G, {3: "a", 0: "a", 1: "b", 2: "b"}, "community")
+    assert ncg.score(G, igraph.Graph.from_networkx(G).connected_components())["ari"] == 1
+
+
 def test_levels():
     G = nx.empty_graph(8)
     for name, size in [("community", 2), ("community_1", 4)]:

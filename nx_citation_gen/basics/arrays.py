@@ -24,6 +24,16 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return np.arange(lengths.sum(), dtype=np.int64) + (starts - starts_of(lengths)).repeat(lengths)
 
 
+def stable_order(nodes: Array) -> Array:
+    """NumPy sorts values several times faster than it finds a stable order, so the places are packed into them."""
+    if len(nodes) >= 2**32:
+        return np.argsort(nodes, kind="stable")
+    packed = nodes.astype(np.int64) << 32
+    packed |= np.arange(len(nodes), dtype=np.int64)
+    packed.sort()
+    return np.bitwise_and(packed, np.int64(2**32 - 1), out=packed)
+
+
 def tail_sums(counts: Array) -> Array:
     """Each item plus all that follow it: from a histogram, how many are at least k."""
     return counts[::-1].cumsum()[::-1]

@@ -26,11 +26,12 @@ DAMAGE = (KeyError, TypeError, ValueError, AttributeError, EOFError, RuntimeErro
 
 
 def write_archive(g: Writable, file: BinaryIO) -> None:
-    arrays, levels = {"indptr": g.indptr, "indices": g.indices}, g.truth.levels
+    arrays: dict[str, Any] = {"indptr": g.indptr, "indices": g.indices}
+    levels = g.truth.levels
     for number, level in enumerate(levels):
         arrays |= {_key(name, number): array for name in OF_A_LEVEL if (array := getattr(level, name)) is not None}
     labels = [None if level.labels is None else list(map(storable, level.labels)) for level in levels]
-    about = {
+    about: dict[str, Any] = {
         "format": 2,
         "ids": None if g.ids is None else list(map(storable, g.ids.tolist())),
         "labels": labels[0],

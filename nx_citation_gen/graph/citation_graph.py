@@ -27,7 +27,7 @@ _SAME: Any = object()
 _COLUMNS = "node_data", "edge_data"
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class CitationGraph:
     """A graph in compressed sparse rows: node `v` cites ``indices[indptr[v]:indptr[v + 1]]``.
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
 from ..native.kernel import Kernel
-from ..native.types import Bools, Float32s, Floats, Int32s, Int64s
+from ..native.types import Bools, Float32s, Floats, Int32s, Int64s, UInt32s
 from .protocol import GraphArrays
 
 # These steps are this much cheaper than drawing a reference, which is the unit of work.
@@ -54,12 +54,10 @@ def ranks_within(community: Array, count: int) -> Array:
 
 def checksum(g: GraphArrays) -> str:
     """A checksum of the communities and the edges, whatever the order within each list of references."""
-    scrambled = np.zeros(g.number_of_edges() + 1, np.int32)
-    np.multiply(g.indices, 0x2545F491, out=scrambled[1:])
-    scrambled |= 1
-    scrambled[1:] *= g.indices
-    of_edges = zlib.crc32(scrambled.cumsum(out=scrambled, dtype=np.int32)[g.indptr].data)
-    return f"crc-{zlib.crc32(g.indptr.data, zlib.crc32(g.community.data, of_edges)):08x}"
+    sums = np.empty(len(g.indptr), np.uint32)
+    sums[0] = 1
+    _sum_scrambled.over(0, len(sums) - 1, g.indptr, g.indices, sums, work=STEP * len(g.indices))
+    return f"crc-{zlib.crc32(g.indptr.data, zlib.crc32(g.community.data, zlib.crc32(sums.data))):08x}"
 
 
 def first_citations(g: GraphArrays) -> Array:
@@ -84,6 +82,16 @@ def _sum_leaving(
         for edge in range(indptr[node], indptr[node + 1]):
             total += values[indices[edge]] * (community[indices[edge]] != own)
         sums[node] = total
+
+
+@Kernel
+def _sum_scrambled(start: int, stop: int, indptr: Int64s, indices: Int32s, sums: UInt32s) -> None:
+    """Running sums, in 32 bits. Stored graphs hold their checksum, so this must not change."""
+    for node in range(start, stop):
+        total = 0
+        for edge in range(indptr[node], indptr[node + 1]):
+            total += ((indices[edge] * 0x2545F491 & 0xFFFFFFFF | 1) * indices[edge]) & 0xFFFFFFFF
+        sums[node + 1] = (sums[node] + total) & 0xFFFFFFFF
 
 
 @Kernel

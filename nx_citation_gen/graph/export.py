@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import gc
 import numbers
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -52,17 +52,16 @@ def to_networkx(g: GraphArrays, create_using: Any) -> nx.Graph:
     gc.disable()  # millions of new dicts would set off the garbage collector again and again, to find nothing
     try:
         names = g.node_names()
-        nodes = names.tolist()
+        nodes, sources, targets = names.tolist(), _sources(g, names), _named(names, g.indices)
         if type(G) in (nx.DiGraph, nx.Graph):
             G._node.update(zip(nodes, _node_attributes(g), strict=True))
-            _fill_adjacency(G, g, nodes, _named(names, g.indices), was_collecting)
+            _fill_adjacency(G, g, nodes, sources, targets, was_collecting)
             return G
         G.add_nodes_from(zip(nodes, _node_attributes(g), strict=True))
-        ends = _named(names, g.sources()), _named(names, g.indices)
         if g.edge_data:
-            G.add_edges_from(zip(*ends, _edge_attributes(g), strict=True))
+            G.add_edges_from(zip(sources, targets, _edge_attributes(g), strict=True))
         else:
-            for source, target in zip(*ends, strict=True):
+            for source, target in zip(sources, targets, strict=True):
                 G.add_edge(source, target)  # for multigraphs, several times faster than `add_edges_from`
         return G
     finally:
@@ -72,7 +71,7 @@ def to_networkx(g: GraphArrays, create_using: Any) -> nx.Graph:
 
 def _node_attributes(g: GraphArrays) -> list[dict[str, Any]]:
     if g.truth.plain and not g.node_data:
-        return _rows({"community": g.truth.node_labels()})
+        return [{} if label is None else {"community": label} for label in g.truth.node_labels()]
     return _rows(to_attributes(g.truth) | {name: values_of(column) for name, column in g.node_data.items()})
 
 
@@ -92,36 +91,31 @@ def _rows(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return rows
 
 
-def _fill_adjacency(G: nx.Graph, g: GraphArrays, nodes: list[Any], targets: Iterator[Any], collecting: bool) -> None:
+def _fill_adjacency(
+    G: nx.Graph, g: GraphArrays, nodes: list[Any], sources: Any, targets: Any, collecting: bool
+) -> None:
     """What `add_edges_from` does for the plain classes, at a fraction of the cost."""
-    N, directed = len(nodes), G.is_directed()
-    rows = _aged_dicts(N * (1 + directed), collecting and len(g.indices) > 50_000)
-    forward, backward = rows[:N], rows[len(rows) - N :]
-    G._adj.update(zip(nodes, forward, strict=True))
-    if directed:
-        G._pred.update(zip(nodes, backward, strict=True))
-    citers = backward if g.ids is None else dict(zip(nodes, backward, strict=True))  # a list is the faster
-    lists = zip(nodes, forward, g.out_degree().tolist(), strict=True)
+    sides = []
+    for adjacency in (G._adj, G._pred) if G.is_directed() else (G._adj,):
+        rows = _aged_dicts(len(nodes)) if collecting and len(g.indices) > 50_000 else [{} for _ in nodes]
+        adjacency.update(zip(nodes, rows, strict=True))
+        sides.append(rows if g.ids is None else adjacency)  # a list is the faster
+    references, citers = sides[0], sides[-1]
     if g.edge_data:
-        attributes = _edge_attributes(g)
-        for node, references, length in lists:
-            for target in islice(targets, length):
-                references[target] = citers[target][node] = next(attributes)
+        for source, target, attributes in zip(sources, targets, _edge_attributes(g), strict=True):
+            references[source][target] = citers[target][source] = attributes
     else:
-        for node, references, length in lists:
-            for target in islice(targets, length):
-                references[target] = citers[target][node] = {}
+        for source, target in zip(sources, targets, strict=True):
+            references[source][target] = citers[target][source] = {}
 
 
-def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
+def _aged_dicts(count: int) -> list[dict[Any, Any]]:
     """Empty dicts that have been through the collector's young generations.
 
     Once filled, those two passes would visit every edge. CPython watches a dict once it has held a container.
     """
-    if not worthwhile:
-        return [{} for _ in range(count)]
     dicts: list[dict[Any, Any]] = []
-    block = max(BLOCK, count // 8 + 1)  # ten of these collections would set off a full one
+    block = max(BLOCK, count // 4 + 1)  # ten of these collections would set off a full one
     for start in range(0, count, block):
         dicts += [{0: dicts} for _ in range(min(block, count - start))]
         for row in dicts[start:]:
@@ -130,9 +124,13 @@ def _aged_dicts(count: int, worthwhile: bool) -> list[dict[Any, Any]]:
     return dicts
 
 
-def _named(names: Array, nodes: Array) -> Iterator[Any]:
+def _sources(g: GraphArrays, names: Array) -> Iterable[Any]:
+    return names.repeat(g.out_degree()).tolist() if len(g.indices) <= BLOCK else _named(names, g.sources())
+
+
+def _named(names: Array, nodes: Array) -> Iterable[Any]:
     if len(nodes) <= BLOCK:
-        return iter(names.take(nodes).tolist())
+        return names.take(nodes).tolist()
     return chain.from_iterable(names[nodes[start : start + BLOCK]].tolist() for start in range(0, len(nodes), BLOCK))
 
 

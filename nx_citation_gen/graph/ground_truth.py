@@ -103,17 +103,19 @@ def mixing(
     >>> round(ncg.mixing(ncg.VigorDormancy(5, 10, 7, p=4, mu=0.3).sample(2000, seed=1)), 3)
     0.3
     """
-    g = as_citation_graph(G, community, directed=False)
+    g = as_citation_graph(G, community, directed=False, columns=weight is not None)
     truth = _labelled_level(g.truth, level, community)
     g = g.unchecked_copy(truth=truth)
-    if truth.plain and weight is None and is_directed(G):  # the usual case needs no array as long as the edges
+    if truth.plain and weight is None:  # the usual case needs no array as long as the edges
         leaving, references = leaving_references(g), g.out_degree()
+        if not is_directed(G):  # every edge is held both ways, except a loop
+            references = references + np.bincount(g.indices[g.indices == g.sources()], minlength=len(g))
     else:
         sources, counted = g.sources(), np.ones(g.number_of_edges()) if weight is None else edge_weights(g, weight)
         for value in counted[(counted < 0) | np.isinf(counted)][:1]:
             refuse(f"each edge's {weight!r}", "a finite number, 0 or more", value)
         if not is_directed(G):
-            counted[sources == g.indices] *= 2  # every other edge is held both ways
+            counted[sources == g.indices] *= 2
         if truth.outliers is not None:
             counted[truth.outliers[sources] | truth.outliers[g.indices]] = 0
         references = np.bincount(sources, counted, len(g))

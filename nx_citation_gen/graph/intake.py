@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..basics.arrays import row_bounds
+from ..basics.arrays import row_bounds, stable_order
 from ..basics.columns import column_of, padded
 from ..basics.parameters import Array
 from ..errors import ParameterError
@@ -18,14 +18,17 @@ from .chronology import oldest_first
 from .citation_graph import CitationGraph
 from .counts import first_citations
 from .labels import checked_graph, nodes_of, numbered_for_model, truth_of
-from .selection import select, stable_order
+from .selection import select
 from .tabular import edges_of_matrix, edges_of_table, is_edge_table, is_sparse_matrix
 
 
-def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = True) -> CitationGraph:
+def as_citation_graph(
+    G: Any, community: Any = "community", *, directed: bool = True, columns: bool = True
+) -> CitationGraph:
     """Arrays for a NetworkX or igraph graph, a `CitationGraph`, a pandas table of edges or a sparse matrix.
 
     `community` is as in `truth_of`. Unless `directed` is required, an undirected edge counts as a citation each way.
+    A caller that needs no `columns` spares the time that collecting them from a NetworkX graph takes.
     """
     if directed and not is_directed(G):
         raise ParameterError("the graph must be directed, from the citing node to the cited one; got an undirected one")
@@ -37,7 +40,7 @@ def as_citation_graph(G: Any, community: Any = "community", *, directed: bool = 
         G = from_edges(len(nodes), sources, targets, _ids(nodes), edge_data=edge_data)
     truth = truth_of(G, community)
     if not isinstance(G, CitationGraph):
-        return _from_networkx(G, truth) if isinstance(G, nx.Graph) else _from_igraph(G, truth)
+        return _from_networkx(G, truth, columns) if isinstance(G, nx.Graph) else _from_igraph(G, truth)
     return G if truth is G.truth else replace(G, truth=truth, node_data=_without_truth(G.node_data))
 
 
@@ -87,7 +90,7 @@ def simple_graph_on(g: CitationGraph, sources: Array, targets: Array) -> Citatio
     return replace(select(h, edges=(h.sources() != h.indices) & first_citations(h)), multigraph=False)
 
 
-def _from_networkx(G: nx.Graph, truth: Truth) -> CitationGraph:
+def _from_networkx(G: nx.Graph, truth: Truth, columns: bool) -> CitationGraph:
     nodes, rows = list(G), [row for _, row in G.adjacency()]
     multigraph = G.is_multigraph()
 
@@ -103,15 +106,15 @@ def _from_networkx(G: nx.Graph, truth: Truth) -> CitationGraph:
         indices=np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32),
         truth=truth,
         ids=ids,
-        node_data=_without_truth(_columns([attributes for _, attributes in G.nodes(data=True)])),
-        edge_data=_columns(list(edge_attributes())) if any(edge_attributes()) else {},
+        node_data=_without_truth(_columns(list(G._node.values()))) if columns else {},
+        edge_data=_columns(list(edge_attributes())) if columns and any(edge_attributes()) else {},
         multigraph=multigraph,
     )
 
 
-def _columns(rows: list[dict[Any, Any]]) -> dict[str, Array]:
-    names = dict.fromkeys(chain.from_iterable(rows))
-    return {name: column_of([row.get(name) for row in rows]) for name in names if type(name) is str}
+def _columns(rows: list[dict[Any, Any]]) -> dict[str, list[Any]]:
+    names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if type(name) is str]
+    return {name: [row.get(name) for row in rows] for name in names}
 
 
 def _from_igraph(G: Any, truth: Truth) -> CitationGraph:

@@ -13,7 +13,7 @@ import numpy as np
 from ..basics.columns import is_missing, storable, values_of
 from ..basics.parameters import refuse
 from ..errors import ParameterError
-from ..truth.attributes import PREFIX, from_attributes, to_attributes, truth_columns
+from ..truth.attributes import PREFIXES, from_attributes, to_attributes, truth_columns
 from ..truth.labels import Labels, from_sets, from_values
 from ..truth.truth import NO_COMMUNITY, Truth
 from .citation_graph import CitationGraph
@@ -51,7 +51,8 @@ def own_columns(G: Any) -> dict[str, Labels]:
         names: Iterable[Any] = set(chain.from_iterable(G._node.values()))
     else:
         names = G.node_data if isinstance(G, CitationGraph) else G.vs.attributes()
-    return truth_columns({name: _attribute(G, name) for name in names if type(name) is str and name.startswith(PREFIX)})
+    names = [name for name in names if type(name) is str and name.startswith(PREFIXES)]
+    return truth_columns({name: _attribute(G, name) for name in names})
 
 
 def node_values(G: Any, given: Any) -> Labels:
@@ -141,7 +142,7 @@ def checked_graph(G: Any) -> Any:
 
 def _attribute(G: Any, name: str) -> list[Any]:
     if isinstance(G, nx.Graph):
-        return [label for _, label in G.nodes(data=name)]
+        return [attributes.get(name) for attributes in G._node.values()]
     if isinstance(G, CitationGraph):
         if name in G.node_data:
             return values_of(G.node_data[name])

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable, Sequence, Set
-from itertools import chain
+from itertools import count
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -83,12 +83,12 @@ class _Labelled(NamedTuple):
 def _side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
     igraph = sys.modules.get("igraph")
     if isinstance(given, (CitationGraph, nx.Graph, *([igraph.Graph] if igraph else []))):
-        side = _Labelled(truth_of(given), nodes_of(given), "graph")
+        side = _Labelled(truth_of(given), _node_names(given), "graph")
         if side.truth.unlabelled.all():
             raise ParameterError(f"no node of the graph {name} has a 'community'")
         return side
     if igraph and isinstance(given, igraph.VertexClustering | igraph.VertexCover):
-        nodes = nodes_of(given.graph)
+        nodes = _node_names(given.graph)
         return [[nodes[place] for place in members] for members in given]
     if is_by_node(given):
         by_node = values_by_node(given)
@@ -96,6 +96,12 @@ def _side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
     items, are_sets = labels_or_sets(getattr(given, "communities", given), name, FORMS)
     places = range(len(items))
     return _Labelled(_from_labels(items, places), places, "array") if places and not are_sets else items
+
+
+def _node_names(G: Any) -> list[Any]:
+    """`igraph.Graph.from_networkx` keeps the names under a key of its own."""
+    converted = hasattr(G, "vs") and {"name", "_nx_name"} & {*G.vs.attributes()} == {"_nx_name"}
+    return G.vs["_nx_name"] if converted else nodes_of(G)
 
 
 def _from_labels(values: Labels, nodes: Any) -> Truth:
@@ -121,38 +127,38 @@ def _on_the_same_nodes(true: Any, found: Any) -> tuple[Truth, Truth]:
         return true.truth, _placed(found, _positions(true.nodes), "found", "truth")
     if forms[1] == "array":
         return _placed(true, _positions(found.nodes), "truth", "found"), found.truth
-    try:
-        position = _positions(dict.fromkeys(chain.from_iterable(true)))
-        others = [node for node in _nodes(found) if node not in position]
-    except TypeError:
-        refuse("each community", "a set or list of nodes", true)
-    if position and others and len(others) == sum(1 for _ in _nodes(found)):
-        examples = f"such as {next(iter(position))!r} and {others[0]!r}"
+    nodes, others = _nodes(true), _nodes(found)
+    if nodes and others and nodes.isdisjoint(others):
+        examples = f"such as {next(iter(nodes))!r} and {next(iter(others))!r}"
         raise ParameterError(f"truth and found have no node in common; they have nodes {examples}")
-    position |= _positions(dict.fromkeys(others), len(position))
+    nodes |= others
+    position = _positions(nodes)
     return _placed(true, position, "truth", "found"), _placed(found, position, "found", "truth")
 
 
-def _nodes(side: Any) -> Iterable[Any]:
-    return side.nodes if isinstance(side, _Labelled) else chain.from_iterable(side)
+def _nodes(side: Any) -> set[Any]:
+    try:
+        return set(side.nodes) if isinstance(side, _Labelled) else set().union(*side)
+    except TypeError:
+        refuse("each community", "a set or list of nodes", side)
 
 
-def _positions(nodes: Iterable[Any], start: int = 0) -> dict[Any, int]:
-    return {node: place for place, node in enumerate(nodes, start)}
+def _positions(nodes: Iterable[Any]) -> dict[Any, int]:
+    return dict(zip(nodes, count(), strict=False))
 
 
 def _placed(side: Any, position: dict[Any, int], name: str, other: str) -> Truth:
     """The side's communities, on the nodes that have these positions."""
     if isinstance(side, _Labelled):
-        unknown = [node for node in _nodes(side) if node not in position]
+        unknown = [node for node in side.nodes if node not in position]
     else:
         truth, unknown = from_sets(side, position, outliers=True)
     if unknown:
         raise ParameterError(f"{name} has {len(set(unknown)):,} nodes that {other} lacks, such as {unknown[0]!r}")
     if not isinstance(side, _Labelled):
         return truth
-    places, levels = np.fromiter(map(position.__getitem__, _nodes(side)), np.int32), []
+    places, levels = np.fromiter(map(position.__getitem__, side.nodes), np.int32), []
     for level in side.truth.levels:
         nodes, communities = level.memberships()
         levels.append(Truth.from_memberships(len(position), places[nodes], communities, outliers=True))
-    return Truth(levels[0].community, None, levels[0].further, levels[0].outliers, tuple(levels[1:]))
+    return Truth.from_levels(levels)

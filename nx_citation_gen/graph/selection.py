@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.arrays import ranges, row_bounds
+from ..basics.arrays import ranges, row_bounds, stable_order
 from ..basics.parameters import Array
 from .citation_graph import CitationGraph
 
@@ -37,16 +37,6 @@ def select(g: CitationGraph, *, nodes: Array | None = None, edges: Array | None 
     node_data = {name: column[nodes] for name, column in g.node_data.items()}
     truth = g.truth.take(nodes)
     return _with_edges(g, edges, indptr=indptr, indices=indices, truth=truth, ids=ids, node_data=node_data)
-
-
-def stable_order(nodes: Array) -> Array:
-    """NumPy sorts values several times faster than it finds a stable order, so the places are packed into them."""
-    if len(nodes) >= 2**32:
-        return np.argsort(nodes, kind="stable")
-    packed = nodes.astype(np.int64) << 32
-    packed |= np.arange(len(nodes), dtype=np.int64)
-    packed.sort()
-    return np.bitwise_and(packed, np.int64(2**32 - 1), out=packed)
 
 
 def _with_edges(g: CitationGraph, edges: Array, **fields: Any) -> CitationGraph:

@@ -8,7 +8,6 @@ there follow from the groups that its communities are in. Where they do not, ``c
 import json
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -19,7 +18,7 @@ from ..errors import ParameterError
 from .labels import Labels, from_labels, from_lists, from_values
 from .truth import NO_COMMUNITY, Truth
 
-PREFIX = "communit"  # of all these attributes' names
+PREFIXES = "community", "communities"
 
 
 def names_at(level: int) -> tuple[str, str]:
@@ -84,7 +83,7 @@ def from_attributes(columns: Mapping[str, Labels], nodes: Sequence[Any], orders:
             level = from_labels(labels, orders[every]) if every in orders else from_values(labels, nodes)
             level = _following(levels[-1], level) if levels else level
         levels.append(level)
-    return replace(levels[0], coarser=tuple(levels[1:]))
+    return Truth.from_levels(levels)
 
 
 def _following(below: Truth, level: Truth) -> Truth:
@@ -134,13 +133,12 @@ def _marks_outlier(label: Any) -> bool:
 
 def _first_in_front(node: Any, first: Any, every: Sequence[Any] | None) -> Sequence[Any] | None:
     """A node's labels, from its two attributes. They must agree, or else one of them is out of date."""
-    if is_missing(first) or isinstance(first, Set) or (not every and _marks_outlier(first)):
-        if every is not None or not first or not isinstance(first, Set):
-            return every
-    elif every is None:
-        return [first]
-    elif first in every:
-        return every if every[0] == first else [first, *every]
+    if is_missing(first) or (isinstance(first, Set) and every is not None):
+        return every
+    if not every and _marks_outlier(first):
+        return None if every is None and first == "" else ()
+    if not isinstance(first, Set) and (every is None or first in every):
+        return [first, *(every or ())]
     raise ParameterError(
         f"node {node!r} has the 'community' {first!r:.60}, which is not among its 'communities' {every!r:.60}; "
         "change both attributes together, or delete the one that is out of date"

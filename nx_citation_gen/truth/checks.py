@@ -31,7 +31,7 @@ def checked_level(community: Any, labels: Any = None, further: Any = None, outli
 
 
 def checked_truth(truth: Truth) -> Truth:
-    finest, *coarser = (checked_level(one.community, one.labels, one.further, one.outliers) for one in truth.levels)
-    if any(len(level) != len(finest) for level in coarser):
-        refuse("each level", f"of the same {len(finest):,} nodes", list(map(len, coarser)))
-    return replace(finest, coarser=tuple(coarser)) if coarser else finest
+    levels = [checked_level(one.community, one.labels, one.further, one.outliers) for one in truth.levels]
+    if any(len(level) != len(truth) for level in levels):
+        refuse("each level", f"of the same {len(truth):,} nodes", list(map(len, levels)))
+    return Truth.from_levels(levels)

@@ -70,5 +70,5 @@ def contingency(true: Truth | ArrayLike, found: Truth | ArrayLike) -> Contingenc
         sizes.append(counts[counts > 0].astype(np.int64))
         arrays = (np.cumsum(counts > 0) - 1)[communities], row_bounds(np.bincount(nodes, minlength=len(side)))
         matrices.append(csr_array((np.ones(len(nodes), np.int64), *arrays), shape=(len(side), len(sizes[-1]))))
-    cells = (matrices[0].T @ matrices[1]).tocoo()
+    cells = (matrices[0].T @ matrices[1]).sorted_indices().tocoo()  # so that the order of the nodes changes no sum
     return Contingency(true, found, sizes[0], sizes[1], cells.row, cells.col, cells.data)

@@ -44,7 +44,7 @@ def from_lists(lists: Sequence[Collection[Any] | None], order: list[Any] | None 
     return Truth.from_memberships(len(lists), nodes, flat.community, flat.labels, outliers=lengths == 0)
 
 
-def from_values(values: Labels, nodes: Sequence[Any], several: tuple[type, ...] = (list,)) -> Truth:
+def from_values(values: Labels, nodes: Sequence[Any], several: tuple[type[Collection[Any]], ...] = (list,)) -> Truth:
     """Each node has a label, a collection of labels of one of the types `several`, or LFR's set of members."""
     kinds = set() if isinstance(values, np.ndarray) and values.dtype != object else set(map(type, values))
     if any(issubclass(kind, Set) for kind in kinds):

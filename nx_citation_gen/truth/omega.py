@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import ranges, row_bounds
+from ..basics.arrays import ranges, row_bounds, stable_order
 from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.types import Int32s, Int64s
@@ -82,7 +82,7 @@ def _taken(kinds: Kinds, chosen: Array) -> Kinds:
 def _count_by_meeting(kinds: Kinds, count: int, work: float, pairs: Pairs) -> None:
     """Add the pairs with a node of any of the first `count` kinds."""
     owners = np.arange(len(kinds.nodes), dtype=np.int32).repeat(np.diff(kinds.bounds))
-    members, bounds = owners[np.argsort(kinds.communities, kind="stable")], row_bounds(np.bincount(kinds.communities))
+    members, bounds = owners[stable_order(kinds.communities)], row_bounds(np.bincount(kinds.communities))
     shared, met = np.zeros(len(kinds.nodes), np.int64), np.empty(len(kinds.nodes) + 1, np.int32)
     _meet.over(0, count, kinds, members, bounds[:-1].copy(), bounds[1:], shared, met, pairs, work=work)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.arrays import stable_order
 from ..basics.parameters import Array, refuse
 
 NO_COMMUNITY = -1
@@ -61,20 +62,23 @@ class Truth:
 
         A node without any is an outlier where `outliers`, one flag or a flag for each node, says so.
         """
-        known = communities != NO_COMMUNITY
-        nodes, communities = nodes[known], communities[known]
+        if not (known := communities != NO_COMMUNITY).all():
+            nodes, communities = nodes[known], communities[known]
         community, further = np.full(N, NO_COMMUNITY, np.int32), None
         community[nodes] = communities
-        if (several := np.bincount(nodes, minlength=N)[nodes] > 1).any():
-            pairs = np.stack([nodes[several], communities[several]]).astype(np.int32)
-            once = np.unique(pairs[0].astype(np.int64) << 32 | pairs[1], return_index=True)[1]
-            pairs = pairs[:, once[np.lexsort((once, pairs[0, once]))]]
-            first = np.diff(pairs[0], prepend=-1) > 0
-            community[pairs[0, first]] = pairs[1, first]
-            further = None if first.all() else np.ascontiguousarray(pairs[:, ~first])
+        if (community[nodes] != communities).any():  # some node has several
+            nodes, communities = _by_node_and_once(nodes, communities)
+            later = np.flatnonzero(nodes[1:] == nodes[:-1]) + 1
+            community[np.delete(nodes, later)] = np.delete(communities, later)
+            further = np.array([nodes[later], communities[later]], np.int32)
         outliers = (community == NO_COMMUNITY) & outliers
         truth = cls(community, labels, further, outliers if outliers.any() else None)
         return replace(truth, labels=tuple(truth.names)) if labels is None and truth.unlabelled.any() else truth
+
+    @staticmethod
+    def from_levels(levels: Sequence[Truth]) -> Truth:
+        """From fine to coarse."""
+        return replace(levels[0], coarser=tuple(levels[1:])) if len(levels) > 1 else levels[0]
 
     @property
     def plain(self) -> bool:
@@ -171,7 +175,8 @@ class Truth:
 
     def continued(self, grown: Truth) -> Truth:
         """With the later nodes of `grown`, a plain partition. At coarser levels they follow their communities."""
-        N, levels = len(grown), []
+        N = len(grown)
+        levels: list[Truth] = []
         for level in self.levels:
             later = grown.community[len(self) :]
             if levels:
@@ -179,4 +184,12 @@ class Truth:
             nodes, communities = map(np.append, level.memberships(), (np.arange(len(self), N), later))
             outliers = level.outliers is not None and np.pad(level.outliers, (0, N - len(self)))
             levels.append(self.from_memberships(N, nodes, communities, (level if levels else grown).labels, outliers))
-        return replace(levels[0], coarser=tuple(levels[1:]))
+        return self.from_levels(levels)
+
+
+def _by_node_and_once(nodes: Array, communities: Array) -> tuple[Array, Array]:
+    pairs = nodes.astype(np.int64) << 32 | communities
+    if not np.diff(np.sort(pairs)).all():
+        pairs = pairs[np.sort(np.unique(pairs, return_index=True)[1])]
+    pairs = pairs[stable_order(pairs >> 32)]
+    return pairs >> 32, pairs & 0xFFFFFFFF
