@@ -118,9 +118,13 @@ class ParquetTable(Table):
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
         about, names = self.file.metadata, list(dict.fromkeys(self.names[place] for place in positions))
-        groups = [about.row_group(group) for group in range(about.num_row_groups)]
-        chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-        wanted = [chunk for chunk in chunks if chunk.path_in_schema.startswith(tuple(names))]
+        paths = [column.path for column in self.file.schema]
+        places = [place for place, path in enumerate(paths) if any(f"{path}.".startswith(f"{n}.") for n in names)]
+        wanted: list[Any] = []
+        for group in range(about.num_row_groups):
+            # Damaged metadata raises an error when a row is read, but aborts Python when `column` meets it first.
+            if next(self.file.iter_batches(1, [group], names), None) is not None:
+                wanted += map(about.row_group(group).column, places)
         check_size(sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in wanted), self.size, 4)
         table = self.file.read(names)
         table.validate(full=True)
