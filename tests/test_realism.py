@@ -209,10 +209,11 @@ def test_a_large_graph_is_sampled_and_says_so(monkeypatch):
     exact = ncg.realism(g, {}, runs=1, measures="global", baseline=False).values["real"]
     monkeypatch.setattr(specimen, "MOST_SOURCES", 200)
     monkeypatch.setattr(specimen, "MOST_FOR", {"infomap": (300, 10**6), "greedy": (400, 10**6)})
-    report = ncg.realism(g, {}, runs=20, measures=["global", "infomap_sizes", "ami_greedy"], baseline=False)
+    report = ncg.realism(g, {}, runs=100, measures="global", baseline=False)
     for name, value in exact.items():
         runs = report.run_values["real"][name]
         assert abs(np.mean(runs) - value) < 4 * stats.sem(runs)
+    report = ncg.realism(g, {}, runs=1, measures=["global", "infomap_sizes", "ami_greedy"], baseline=False)
     assert all(size in " ".join(report.notes) for size in ("200 random sources", "of 300 nodes", "of 400 nodes"))
 
 

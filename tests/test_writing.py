@@ -69,6 +69,15 @@ def test_the_files_of_the_first_release_open_whole(name):
     assert g.model == (whole.model if name == "graph.graphml" else None)
 
 
+def test_the_models_and_the_sweep_of_the_second_release_open_whole(tmp_path):
+    folder = STORED.with_name("48aa920")
+    model = ncg.load_model(folder / "price_pareto.json")
+    assert (model.p, model.q, model.max_degree, model.densification) == ((20, 40), (0.99, 1), 12, 1.1)
+    (path := tmp_path / "sweep.csv").write_bytes(stored := (folder / "sweep.csv").read_bytes())
+    table = ncg.sweep(ncg.PricePareto(3, 5, 0.5), 200, {"mu": [0.1, 0.3]}, 2, baselines=["sbm"], output=path)
+    assert (len(table), path.read_bytes()) == (8, stored)
+
+
 def test_reading_says_which_labels_it_picked_up(tmp_path):
     (folder := tmp_path / "mu=0.3").mkdir()
     NEW.write(folder / "network.dat")
