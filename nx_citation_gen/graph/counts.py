@@ -80,7 +80,8 @@ def _sum_leaving(
     for node in range(start, stop):
         own, total = community[node], 0.0
         for edge in range(indptr[node], indptr[node + 1]):
-            total += values[indices[edge]] * (community[indices[edge]] != own)
+            # Arithmetic, since a comparison becomes a branch that shuffled reference lists keep mispredicting.
+            total += values[indices[edge]] * min(abs(community[indices[edge]] - own), 1.0)
         sums[node] = total
 
 
