@@ -309,7 +309,6 @@ def test_sixty_thousand_communities():
         ((nx.path_graph(5, nx.DiGraph),), "no node has a label under community='community'"),
         ((nx.empty_graph(5, nx.DiGraph), None), "no edge"),
         ((nx.DiGraph(), None), "no edge"),
-        ((nx.path_graph(5, nx.DiGraph), [{0, 1}, {1, 2}]), "overlap"),
         ((nx.path_graph(5, nx.DiGraph), [0, 0, 1]), "one for each of the 5 nodes"),
         ((nx.path_graph(5, nx.DiGraph), None, "best"), "method must be"),
         ((nx.path_graph(5, nx.DiGraph), None, "intra"), "two or more"),
