@@ -142,3 +142,11 @@ def test_simulated_theory_shows_progress_in_a_notebook_and_not_in_a_pipe(monkeyp
         monkeypatch.setitem(progress.sys.modules, "ipykernel", os)
     Toy(2).expected_mixing(50)
     assert ("Simulating" in capsys.readouterr().err) == notebook
+
+
+def test_a_model_shows_its_users_only_what_they_call():
+    shown = {"sample", "graph", "expected_degree_sequence", "degree_distribution", "gini", "expected_mixing"}
+    shown |= {"save", "to_json", "from_json", "with_parameters", "parameters", "labels"}
+    assert {name for name in dir(ncg.Model) if name[0] != "_"} == shown
+    assert {"m", "fit"} <= set(dir(ncg.VigorDormancy(2, 3, 4)))
+    assert "grow" not in dir(ncg.VigorDormancy(2, 3, 4))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from abc import ABCMeta
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import count, filterfalse, islice
@@ -32,8 +33,21 @@ if TYPE_CHECKING:
 LONGEST_SHOWN = 10
 
 
+# What a model's author supplies or uses. It all works on a model, but completion in an editor does not offer it.
+PLUMBING = {*vars(Process), "recurrence", "mean_field"} - {"parameters"}
+
+
+def _without_plumbing(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.startswith("_") or name not in PLUMBING]
+
+
+class _ModelType(ABCMeta):
+    def __dir__(cls) -> list[str]:
+        return _without_plumbing(super().__dir__())
+
+
 @dataclass(frozen=True)
-class Model(Process):
+class Model(Process, metaclass=_ModelType):
     """An immutable, picklable set of checked parameters: a :class:`Process`, with sampling, theory and saving.
 
     Parameters
@@ -51,6 +65,9 @@ class Model(Process):
 
     def __init_subclass__(cls) -> None:
         cls.__repr__ = cls.__repr__  # type: ignore[method-assign]  # or else `dataclass` would write its own
+
+    def __dir__(self) -> list[str]:
+        return _without_plumbing(super().__dir__())
 
     def __repr__(self) -> str:
         """The call that makes the model, without defaults, and with long sequences cut short."""
@@ -262,6 +279,9 @@ class Model(Process):
         initial, edges, working_bytes = self._start(N, initial_graph, multigraph)
         memory.require(form, N, edges, working_bytes)
         g = grow(self, N, key, initial, multigraph)
+        if initial_graph is None and not self.labels and (latent or not g.node_data):
+            vars(g)["model"] = self  # the usual case needs no copy, which tiny graphs would notice
+            return g
         columns = {name: padded(column, N) for name, column in initial.node_data.items()}
         if initial.edge_data or not initial.truth.plain:
             from ..graph.intake import carried_over
