@@ -9,7 +9,7 @@ from .parameters import Array, refuse
 
 def starts_of(lengths: Array) -> Array:
     """Where each of these stretches begins when they are laid end to end."""
-    return lengths.cumsum() - lengths
+    return np.add.accumulate(lengths) - lengths
 
 
 def row_bounds(lengths: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..basics.parameters import Array
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..native.draws import shuffled
@@ -60,24 +61,25 @@ def _fits(process: Process, N: int, initial: CitationGraph, multigraph: bool, ma
 def _what_fits(process: Process, N: int, initial: CitationGraph, multigraph: bool) -> str:
     """Search for the largest `m` that fits. Each candidate is rounded before it is tried, so the advice is exact."""
     m = process.parameters["m"]
+    one_for_all = isinstance(m, float)
     advice, low, high = "no m would fit", math.log(1e-3 / np.max(m)), 0.0
     for _ in range(11):
         middle = (low + high) / 2
-        number = float(f"{math.exp(middle) * (m if np.isscalar(m) else 1):.2g}")
+        number = float(f"{math.exp(middle) * (m if one_for_all else 1):.2g}")
         try:
-            smaller = replace(process, m=number if np.isscalar(m) else np.multiply(m, number))  # type: ignore[call-arg]
+            smaller = replace(process, m=number if one_for_all else np.multiply(m, number))  # type: ignore[call-arg]
             may_try = N * (1 + smaller.each("m") @ smaller.communities.shares) <= LARGEST_SEARCHED
             fits = _fits(smaller, N, initial, multigraph, may_try)
         except ParameterError:  # the distribution of the out-degrees does not allow this mean
             fits = False
         if fits:
-            advice, low = f"m = {number:g} would fit" if np.isscalar(m) else f"m times {number:g} would fit", middle
+            advice, low = f"m = {number:g} would fit" if one_for_all else f"m times {number:g} would fit", middle
         else:
             high = middle
     return advice
 
 
-def _sizes(process: Process, N: int, initial: CitationGraph) -> tuple[np.ndarray, np.ndarray]:
+def _sizes(process: Process, N: int, initial: CitationGraph) -> tuple[Array, Array]:
     """The expected sizes as whole numbers, and the initial nodes among them."""
     sizes = round_to_nearest(expected_sizes(process, N, initial))
     return sizes, np.bincount(initial.community, minlength=len(sizes))

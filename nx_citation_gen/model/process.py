@@ -160,9 +160,10 @@ def realise(
     indptr, indices = edges.indptr, edges.indices
     if edges.facts is None:
         checked = CitationGraph(indptr=indptr, indices=indices, community=community, node_data=edges.latent)
-        indptr, indices, edges = checked.indptr, checked.indices.copy(), edges._replace(latent=checked.node_data)
+        indptr, indices, edges = checked.indptr, checked.indices, edges._replace(latent=checked.node_data)
     # A process finds its references in an order of its own, such as the leaving ones first, which would betray them.
-    indptr, indices = np.ascontiguousarray(indptr, np.int64), np.require(indices, np.int32, "CW")
+    indptr, indices = np.ascontiguousarray(indptr, np.int64), np.ascontiguousarray(indices, np.int32)
+    indices = indices if indices.flags.writeable else indices.copy()
     shuffle_rows(indptr, indices, branch(key, 2), len(initial))
     arrays: dict[str, Any] = {"indptr": indptr, "indices": indices, "community": community}
     return CitationGraph.unchecked(**arrays, node_data=dict(edges.latent), multigraph=multigraph, **edges.facts or {})

@@ -5,6 +5,7 @@ seed gives one graph whatever the platform or the version of NumPy.
 """
 
 import numbers
+import random
 from typing import Any
 
 import networkx as nx
@@ -17,10 +18,9 @@ WORD = 2**64 - 1
 
 def key_from(seed: Any) -> int:
     """The root key for any of NetworkX's seed forms."""
-    if isinstance(seed, numbers.Integral):
-        seed = int(seed)
     try:
-        source = nx.utils.create_py_random_state(seed)
+        is_integer = type(seed) is int or isinstance(seed, numbers.Integral)
+        source = random.Random(int(seed)) if is_integer else nx.utils.create_py_random_state(seed)
     except ValueError:
         raise ParameterError(
             f"seed must be None, an integer, a random.Random, or a NumPy RandomState or Generator; got {seed!r}"

@@ -25,7 +25,7 @@ class SizeTable(NamedTuple):
 
 
 def make_size_table(count: int) -> SizeTable:
-    sizes, starts = np.zeros((2, count + 1), np.int64)
+    sizes, starts = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int64)
     return SizeTable(np.zeros(2, np.int64), sizes, starts, np.zeros(max(4 * count, min(32 * count, 4096)), np.uint32))
 
 

@@ -7,41 +7,28 @@ from ..basics.parameters import Array
 from .kernel import Fields, Scratch, grow
 from .parameters import Parameters
 
-# Below this, alpha changes no probability that a float can hold, and 1 / alpha could overflow.
-SMALLEST_ALPHA = 1e-100
-
 
 def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> tuple[Array, Array]:
     """CSR arrays for nodes of known fields, starting with the initial nodes. A field's first `m` are vigorous."""
-    N, m, m0 = len(community), model.each("m"), model.each("m0")
+    N, m, m0, k = len(community), model.each("m"), model.each("m0"), len(sizes)
+    initial, vigorous, longest, first_vigorous, offset, slope = model._layout
     indptr = np.zeros(N + 1, np.int64)
-    if m0.sum() >= N:
+    if initial >= N:
         return indptr, np.empty(0, np.int32)
-    indices = np.empty(m @ (sizes - m0), np.int32)
-    alpha = np.maximum(model.each("alpha"), SMALLEST_ALPHA)
-    first_initial, first_dormant = starts_of(m0), starts_of(sizes - m)
-    dormant = np.empty(N - m.sum(), np.int64)
-    by_field = community[: m0.sum()].argsort(kind="stable")
-    dormant[_ranges(first_dormant, m0 - m)] = by_field[_ranges(first_initial + m, m0 - m)]
-    vigorous = by_field[_ranges(first_initial, m)].astype(np.int32)
+    indices = np.empty((sizes - m0).dot(m), np.int32)
     fields = Fields(
         m=m,
         mu=model.each("mu"),
-        carry=np.full(len(m), np.nan),
-        offset=np.minimum(alpha, 1),
-        slope=1 / np.maximum(alpha, 1),
-        first_vigorous=starts_of(m),
-        vigorous=vigorous,
-        degree=np.zeros(len(vigorous), np.int64),
-        first_dormant=first_dormant,
-        dormant_count=m0 - m,
-        dormant=dormant,
+        carry=np.empty(k),
+        offset=offset,
+        slope=slope,
+        first_vigorous=first_vigorous,
+        vigorous=np.empty(vigorous, np.int32),
+        degree=np.zeros(vigorous, np.int64),
+        first_dormant=starts_of(sizes - m),
+        dormant_count=-m,
+        dormant=np.empty(N - vigorous, np.int64),
     )
-    scratch = Scratch(np.zeros_like(vigorous), np.empty(m.max(), np.int32), np.empty(m.max() + 2))
-    grow.over(int(m0.sum()), N, key, fields, scratch, community, indptr, indices, work=len(indices) / 4 + 3 * N)
+    scratch = Scratch(np.zeros(vigorous, np.int32), np.empty(longest, np.int32), np.empty(longest + 2))
+    grow.over(0, N, key, initial, fields, scratch, community, indptr, indices, work=len(indices) / 4 + 3 * N)
     return indptr, indices
-
-
-def _ranges(starts: Array, lengths: Array) -> Array:
-    """Ranges of integers, joined."""
-    return np.arange(lengths.sum()) + (starts - starts_of(lengths)).repeat(lengths)

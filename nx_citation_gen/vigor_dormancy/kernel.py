@@ -1,5 +1,6 @@
 """The growth process: cite the vigorous nodes, wake one dormant node, put two to sleep."""
 
+import math
 from typing import NamedTuple
 
 from ..basics.parameters import Array
@@ -43,13 +44,16 @@ def grow(
     start: int,
     stop: int,
     key: int,
+    initial: int,
     fields: Fields,
     scratch: Scratch,
     community: Int32s,
     indptr: Int64s,
     indices: Int32s,
 ) -> None:
-    for node in range(start, stop):
+    for node in range(start, min(stop, initial)):
+        _place_initial(fields, community[node], node)
+    for node in range(max(start, initial), stop):
         field, node_key = community[node], branch(key, node)
         _prefetch_waking(fields, community, node, key)
         m, first, edge = fields.m[field], fields.first_vigorous[field], indptr[node]
@@ -61,6 +65,17 @@ def grow(
                 indices[edge + index] = fields.vigorous[first + index]
                 fields.degree[first + index] += 1
         _wake_and_deactivate(fields, scratch, field, node, node_key)
+
+
+@helper
+def _place_initial(fields: Fields, field: int, node: int) -> None:
+    """`dormant_count` starts at `-m`, so a field's first `m` nodes are vigorous."""
+    count = fields.dormant_count[field]
+    if count < 0:
+        fields.vigorous[fields.first_vigorous[field] + fields.m[field] + count] = node
+    else:
+        fields.dormant[fields.first_dormant[field] + count] = node
+    fields.dormant_count[field], fields.carry[field] = count + 1, math.nan
 
 
 @helper

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..basics import memory
+from ..basics.arrays import starts_of
 from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per_community, refuse
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph, edgeless
@@ -16,6 +18,9 @@ from ..model.base import Model
 from ..model.process import parameter
 from ..native.draws import shuffled
 from ..native.stream import branch
+
+# Below this, alpha changes no probability that a float can hold, and 1 / alpha could overflow.
+SMALLEST_ALPHA = 1e-100
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,13 @@ class Parameters(Model):
     def leaving_share(self) -> Array:
         """For each field, the share of its references that leave it."""
         return self.each("mu")
+
+    @cached_property
+    def _layout(self) -> tuple[int, int, int, Array, Array, Array]:
+        """The initial and the vigorous nodes, the highest `m`, and three of the kernel's `Fields`, for any N."""
+        m, alpha = self.each("m"), np.maximum(self.each("alpha"), SMALLEST_ALPHA)
+        counts = int(self.each("m0").sum()), int(m.sum()), int(m.max())
+        return *counts, starts_of(m), np.minimum(alpha, 1), 1 / np.maximum(alpha, 1)
 
     def starting_graph(self, N: int, initial_graph: Any) -> CitationGraph:
         if initial_graph is not None:

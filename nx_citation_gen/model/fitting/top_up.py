@@ -56,8 +56,8 @@ def _topped_up(g: CitationGraph, pairs: Array, wanted: Array, total: int, leavin
         keys, floor = [branch(branch(key, round_), use) for use in range(3)], 0.1 * 1.5**round_
         own = draw(lacking, zeros, zeros + count, keys[0])
         source = members[draw(degrees[0] + floor, first[own], first[own + 1], keys[1])]
-        among = (zeros, zeros + len(g)) if leaving else (first[own], first[own + 1])
-        target = members[draw(degrees[1] + floor, *among, keys[2])]
+        low, high = (zeros, zeros + len(g)) if leaving else (first[own], first[own + 1])
+        target = members[draw(degrees[1] + floor, low, high, keys[2])]
         new = (source.astype(np.int64) << 32 | target)[(target < source) & ((g.community[target] != own) == leaving)]
         new = new[np.sort(np.unique(new, return_index=True)[1])]
         new = new[~np.isin(new, pairs, assume_unique=True)]

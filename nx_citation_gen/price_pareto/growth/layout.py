@@ -23,6 +23,7 @@ PREFETCH_FROM = 200_000
 SHORT_LIST = 500  # room for lists of this length costs nothing
 AMPLE_ROOM = 20_000  # nor do so many entries in the urns
 WEIGHT_UNIT = 7200
+NO_BUDGETS = np.empty((0, 4), np.int64), np.empty((0, 2))
 
 
 def grow_edges(
@@ -64,7 +65,7 @@ def _prepare(
     if not model.exact_mixing:
         wanted = _wanted_lengths(model, community, key, given)
         edges, longest = _most_edges(wanted[1:], given, simple)
-        return wanted, Rules(rho, False, np.empty((0, 4), np.int64), np.empty((0, 2)), simple, longest), None, edges
+        return wanted, Rules(rho, False, *NO_BUDGETS, simple, longest), None, edges
 
     given_sizes = np.bincount(initial.community, minlength=len(sizes))
     if model.out_variance is None:
@@ -115,17 +116,17 @@ def _run(
 
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:
     """Bounds on the number of new edges and on the longest list."""
-    edges, longest = int(wanted.sum()), int(wanted.max(initial=0))
+    edges, longest = int(np.add.reduce(wanted)), int(np.maximum.reduce(wanted, initial=0))
     if simple and longest > SHORT_LIST:  # a node cites no more nodes than came before it
         longest = min(longest, len(wanted))
         edges -= int(np.maximum(wanted[given:longest] - np.arange(given, longest), 0).sum())
     return edges, longest
 
 
-def _urn_room(model: Parameters, sizes: Array, edges: int) -> Array:
+def _urn_room(model: Parameters, sizes: Array, edges: int) -> Array | int:
     """The citations that each community should receive, with a margin for chance."""
     if edges * len(sizes) < AMPLE_ROOM:
-        return np.full(len(sizes), edges + (edges >> SPAN_BITS) + 1)
+        return edges + (edges >> SPAN_BITS) + 1
     expected = sizes * sum(model.citation_rates)
     expected *= edges / max(expected.sum(), 1)
     return 1.01 * expected + 4 * np.sqrt(expected * (edges / max(sizes.sum(), 1)))

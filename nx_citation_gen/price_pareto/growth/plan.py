@@ -46,8 +46,9 @@ class Plan(NamedTuple):
 
 
 def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:
-    nodes, references = np.zeros((3, BATCH + 1), np.int64), np.empty((4, BATCH + 2 * longest_list), np.int64)
-    return Plan(prefetching, arrived, np.empty(references.shape[1]), *nodes, *references)
+    rows, places = BATCH + 1, BATCH + 2 * longest_list
+    by_node = [np.zeros(rows, np.int64) for _ in range(3)]
+    return Plan(prefetching, arrived, np.empty(places), *by_node, *[np.empty(places, np.int64) for _ in range(4)])
 
 
 @helper

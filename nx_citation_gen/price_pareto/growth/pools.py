@@ -27,13 +27,13 @@ class Pools(NamedTuple):
     room: Int64s
 
 
-def make_pools(sizes: Array, urn_room: Array, spare: int) -> Pools:
+def make_pools(sizes: Array, urn_room: Array | int, spare: int) -> Pools:
     """Empty pools. Memory that is never written, such as most of the spare room, costs nothing."""
-    room = np.concatenate([sizes + (sizes >> SPAN_BITS), urn_room.astype(np.int64)])
-    ends = room.cumsum()
-    entries = np.empty(ends[-1] + spare, np.int32)
-    size, span = np.zeros((2, len(room)), np.int64)
-    return Pools(len(sizes), entries, ends[-1:], ends - room, size, span, room)
+    k = len(sizes)
+    room, size, span = np.empty(2 * k, np.int64), np.zeros(2 * k, np.int64), np.zeros(2 * k, np.int64)
+    room[:k], room[k:] = sizes + (sizes >> SPAN_BITS), urn_room
+    ends = np.add.accumulate(room)
+    return Pools(k, np.empty(ends[-1] + spare, np.int32), ends[-1:], ends - room, size, span, room)
 
 
 @helper

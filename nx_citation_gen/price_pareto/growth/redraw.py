@@ -29,7 +29,7 @@ class Cited(NamedTuple):
 
 
 def make_cited(longest_list: int, pool_count: int) -> Cited:
-    return Cited(make_cited_set(longest_list), *np.zeros((3, pool_count), np.int64))
+    return Cited(make_cited_set(longest_list), *[np.zeros(pool_count, np.int64) for _ in range(3)])
 
 
 @helper
