@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..basics.atomic import replacing
 from ..basics.threads import cores
 from .kernel import Kernel, packer_symbol
-from .library import FILE_NAMES, FOLDER, PACKAGE
+from .library import FOLDER, PACKAGE
 from .linker import MATHEMATICS, MEMORY, link
 from .platforms import PLATFORMS, Platform, this_platform
 
@@ -63,7 +63,7 @@ def build(platform: Platform, folder: Path = FOLDER, modules: list[str] | None =
     if missing:
         with ProcessPoolExecutor(min(cores(), MOST_PROCESSES), get_context("spawn"), _set_up_numba) as pool:
             list(pool.map(_compile, missing, [platform] * len(missing), [objects[job] for job in missing]))
-    library = folder / FILE_NAMES[platform.system]
+    library = folder / platform.file_name
     with replacing(library) as (draft,):
         # With short paths, the command stays within Windows' limit.
         inputs = [Path(shutil.copy(path, draft.parent)).name for path in objects.values()]

@@ -16,11 +16,11 @@ from typing import Any
 
 import numpy as np
 
+from .platforms import FILE_NAMES
 from .primitives import helpers
 from .signature import Declared
 
 FOLDER = Path(__file__).with_name("built")
-FILE_NAMES = {"linux": "kernels.so", "darwin": "kernels.dylib", "win32": "kernels.dll"}
 PACKAGE = "nx_citation_gen"
 COMMAND = f"python -m {PACKAGE}.native.build"
 

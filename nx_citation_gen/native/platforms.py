@@ -1,14 +1,21 @@
 """The platforms that the library can be built for, from any one of them."""
 
-import platform
+import os
 import sys
+import sysconfig
 from typing import NamedTuple
+
+FILE_NAMES = {"linux": "kernels.so", "darwin": "kernels.dylib", "win32": "kernels.dll"}
 
 
 class Platform(NamedTuple):
     system: str  # as in `sys.platform`
     triple: str  # LLVM's name
     wheel_tag: str
+
+    @property
+    def file_name(self) -> str:
+        return FILE_NAMES[self.system]
 
 
 # On Linux the library asks for no version of any symbol, so it is as portable as NumPy 1.26's wheels.
@@ -22,9 +29,8 @@ PLATFORMS = {
 
 
 def this_platform() -> Platform:
-    machine = platform.machine().lower()
-    if sys.platform == "win32":  # where an emulated Python reports the real processor
-        machine = "x86_64" if "AMD64" in sys.version else machine
+    # Not `platform.machine()`, which on Windows names the real processor even to an emulated Python.
+    machine = sysconfig.get_platform().replace("win-amd64", "x86_64") if sys.platform == "win32" else os.uname().machine
     name = f"{sys.platform}-{'arm64' if machine == 'aarch64' else machine}"
     if name not in PLATFORMS or sys.maxsize < 2**32:
         raise RuntimeError(f"the kernels need a 64-bit Python on one of {', '.join(PLATFORMS)}; this is {name}")
