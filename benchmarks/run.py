@@ -1,6 +1,6 @@
 """Run us and the peers side by side.
 
-python benchmarks/run.py               every group but `billion`
+python benchmarks/run.py               every group but `install` and `billion`
 python benchmarks/run.py peers options
 """
 
@@ -84,12 +84,11 @@ def peers(folder):
 
 
 def startup(folder):
-    cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "empty")}
     calls = [BARABASI, *CALLS.values()]
-    scripts = [script(f"import networkx as nx; {call.format(1000)}", env=cold, cwd=folder) for call in calls]
+    scripts = [script(f"import networkx as nx; {call.format(1000)}", cwd=folder) for call in calls]
     peer, *times = best_of(*scripts, repeats=15)
     for name, taken in zip(MODELS, times, strict=True):
-        costs(f"{name}: whole script, N = 1,000, first run / NetworkX's", taken, peer, 2)
+        costs(f"{name}: whole script, N = 1,000 / NetworkX's", taken, peer, 2)
 
     # What loading our entry point adds, measured inside `import networkx`.
     timed = """
@@ -104,12 +103,25 @@ start = time.perf_counter(); import networkx; print(sum(spent) / (time.perf_coun
     report("Our share of `import networkx`", "", 100 * share, "%", at_most=5)
     (taken,) = best_of(process(sys.executable, "-m", "nx_citation_gen", "--help"))
     report("nx-citation-gen --help", "", taken, "s")
-    peer, *scripts = (
-        script(f"import networkx as nx; G = {call.format(10**5)}", env=cold, cwd=folder) for call in calls
-    )
-    for name, ours in zip(MODELS, scripts, strict=True):
-        for run, target in [("first run", 1), ("later runs", None)]:
-            faster(f"{name}: whole script, N = 100,000, {run} / NetworkX's", *best_of(ours, peer, repeats=1), target)
+
+    # Nothing is compiled or cached when the package runs, so every run is like the first after installing.
+    lfr = "(5000, 3, 1.5, 0.1, average_degree=5, min_community=20, seed=10)"
+    topics = "nx.topic_space_graph(10_000, 20, 10, 0.3, seed=1)", "nx.powerlaw_cluster_graph(10_000, 10, 0.45, seed=1)"
+    for name, ours, peer, target in [
+        *((f"{name}, N = 100,000", call.format(10**5), BARABASI.format(10**5), 2.5) for name, call in CALLS.items()),
+        ("topic space, N = 10,000", *topics, 2),
+        ("LFR, N = 5,000", f"nx.lfr_citation_graph{lfr}", f"nx.LFR_benchmark_graph{lfr}", 1.3),
+    ]:
+        scripts = (script(f"import networkx as nx; G = {call}", cwd=folder, timeout=120) for call in (ours, peer))
+        faster(f"Whole script: {name} / {peer.partition('(')[0]}", *best_of(*scripts), target)
+
+
+def install(folder):
+    """The README's install from source, in a fresh clone."""
+    process("git", "clone", Path(__file__).parents[1], folder / "clone")()
+    process(sys.executable, "-m", "venv", folder / "venv")()
+    pip = process(folder / "venv/bin/pip", "install", ".[all]", cwd=folder / "clone")
+    report('pip install ".[all]"', "", *best_of(pip, repeats=1), "s", at_most=100)
 
 
 def options(folder):
@@ -259,11 +271,9 @@ def billion(folder):
 if __name__ == "__main__":
     usual = [peers, startup, options, drop_in_options, benchmark_graphs, drop_ins, topic_space, theory, fits]
     usual += [topic_space_fits, realism, files, reading, scores, sweeps, scaling, extremes, functions, commands]
-    groups = {group.__name__: group for group in [*usual, billion]}
+    groups = {group.__name__: group for group in [*usual, install, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {sorted(unknown)}; choose from {list(groups)}")
-    for model in MODELS.values():  # load the compiled kernels, as any large job does
-        model.sample(10**5)
     with TemporaryDirectory() as scratch:
         for group in [groups[name] for name in sys.argv[1:]] or usual:
             print(f"\n== {group.__name__}")

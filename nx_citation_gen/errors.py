@@ -16,8 +16,10 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        on_macs = ". On some Macs the extra leaves it out: pip install --prefer-binary networkit"
         raise ModuleNotFoundError(
             f"{error.name} is missing; it comes with the '{extra}' extra: "
-            f'pip install "nx-citation-gen[{extra}]" (in a clone: pip install ".[{extra}]")',
+            f'pip install "nx-citation-gen[{extra}]" (in a clone: pip install ".[{extra}]")'
+            + (on_macs if error.name == "networkit" else ""),
             name=error.name,
         ) from error

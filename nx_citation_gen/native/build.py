@@ -1,5 +1,6 @@
 """Build the library of kernels: `python -m nx_citation_gen.native.build`. Only those that changed are compiled."""
 
+import ctypes
 import gc
 import os
 import shutil
@@ -10,7 +11,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..basics.atomic import replacing
 from ..basics.threads import cores
@@ -20,6 +21,7 @@ from .linker import MATHEMATICS, MEMORY, link
 from .platforms import PLATFORMS, Platform, this_platform
 
 MOST_PROCESSES = 4  # each loads numba and compiles the helpers for itself, so more gain little
+_UNUSED = ctypes.c_void_p()  # numba stores a pointer at one of the addresses that it asks for
 
 
 class Job(NamedTuple):
@@ -76,17 +78,28 @@ def _set_up_numba() -> None:
     for name in [name for name in os.environ if name.startswith("NUMBA_")]:
         del os.environ[name]
     os.environ.update(NUMBA_OPT="0", NUMBA_CPU_NAME="generic", NUMBA_DISABLE_INTEL_SVML="1")
-    gc.set_threshold(100_000)  # collecting would take a tenth of the time
+    gc.set_threshold(100_000)  # numba makes millions of objects, and little garbage
+
+    # numba would also make machine code to run in this process, which takes a third of the time. None is run here.
+    from llvmlite.binding import ExecutionEngine
+
+    ExecutionEngine.finalize_object = lambda _: None
+    ExecutionEngine.get_function_address = lambda *_: ctypes.addressof(_UNUSED)
+    ExecutionEngine.get_global_value_address = ExecutionEngine.get_function_address
 
 
 def _compile(job: Job, platform: Platform, path: Path) -> None:
     from .compiler import compile_kernel, compile_packer, object_code
 
-    kernel = getattr(import_module(job.module), job.name) if job.module else None
+    kernel: Any = getattr(import_module(job.module), job.name) if job.module else None
     if job.symbol not in (kernel.symbols if kernel else [packer_symbol()]):
         raise RuntimeError(f"the source of {job.symbol} changed during the build; please run it again")
-    entry = compile_kernel(kernel.function, kernel.variants[kernel.symbols.index(job.symbol)]) if kernel else None
-    code, imports = object_code(entry or compile_packer(), job.symbol, platform.triple)
+    try:
+        variant = kernel and kernel.variants[kernel.symbols.index(job.symbol)]
+        entry = compile_kernel(kernel.function, variant) if kernel else compile_packer()
+    except Exception as error:  # numba's own errors do not name the kernel, and not all of them can be pickled
+        raise RuntimeError(f"the kernel {job.module}.{job.name} cannot be compiled. {error}") from None
+    code, imports = object_code(entry, job.symbol, platform.triple)
     if unavailable := sorted(imports.difference(MATHEMATICS, MEMORY)):
         raise RuntimeError(
             f"the kernel {job.module}.{job.name} would need Python or numba to run, for {', '.join(unavailable)}. "
