@@ -9,7 +9,7 @@ from ..basics.parameters import Array
 from ..basics.threads import in_threads
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
-from ..model.fitting.age_match import ageing_factor
+from ..model.fitting.age_match import NEAR_ENOUGH, ageing_factor
 from ..model.fitting.flows import counted_flows
 from ..model.fitting.observed import observe
 from ..model.fitting.replicas import Replicas
@@ -39,7 +39,10 @@ class Range(NamedTuple):
         return self.scale * np.log1p(value / self.bend)
 
     def value(self, position: float) -> float:
-        return float(np.clip(self.bend * np.expm1(position / self.scale), self.low, self.high))
+        return self.clip(self.bend * np.expm1(position / self.scale))
+
+    def clip(self, value: float) -> float:
+        return float(np.clip(value, self.low, self.high))
 
 
 def _even(start: float, low: float, high: float, steps_per_unit: float) -> Range:
@@ -93,7 +96,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     start[ageing] = searched["ageing"].position(_with_real_ages(model_at(start), g, branch(key, 2)).ageing)
     best = search(misfit_with(small), misfit_with(len(g)), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
 
-    model = _with_real_ages(model_at(best), g, branch(key, 3))
+    model = _giving_way_to_ages(_with_real_ages(model_at(best), g, branch(key, 3)), g, branch(key, 4))
     statistics = tuple(
         Statistic.of(aim.name, aim.value, [run.value for run in runs], aim.allowed_miss, among=len(real))
         for aim, runs in zip(real, measured(lambda key: _replica(g, model, len(g), key)), strict=True)
@@ -111,9 +114,23 @@ def _with_real_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters
         return model
 
     def aged(factor: float) -> Parameters:
-        return model.with_parameters(ageing=float(np.clip((1 + model.ageing) * factor - 1, 0, SEARCHED["ageing"].high)))
+        return model.with_parameters(ageing=SEARCHED["ageing"].clip((1 + model.ageing) * factor - 1))
 
     return aged(ageing_factor(g, lambda factor, key: _replica(g, aged(factor), len(g), key), key))
+
+
+def _giving_way_to_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters:
+    """Where no ageing matches the ages, change the other parameters that keep old papers cited."""
+    if "time" not in g.node_data:
+        return model
+
+    def changed(factor: float) -> Parameters:
+        names = "fitness", "copying", "width"
+        return model.with_parameters(**{name: SEARCHED[name].clip(getattr(model, name) / factor) for name in names})
+
+    return changed(
+        ageing_factor(g, lambda factor, key: _replica(g, changed(factor), len(g), key), key, 2 * NEAR_ENOUGH)
+    )
 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:

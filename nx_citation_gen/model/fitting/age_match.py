@@ -20,7 +20,9 @@ def age_miss(age: float, aim: float) -> float:
     return math.log((age + 1e-100) / (aim + 1e-100))
 
 
-def ageing_factor(real: CitationGraph, draw: Callable[[float, int], CitationGraph], key: int) -> float:
+def ageing_factor(
+    real: CitationGraph, draw: Callable[[float, int], CitationGraph], key: int, near_enough: float = NEAR_ENOUGH
+) -> float:
     """The factor on the ageing at which ``draw(factor, key)`` has references of the same mean age as `real`.
 
     It takes secant steps in logarithms, and bisects once it has overshot. If no factor matches, it gives the best.
@@ -34,7 +36,7 @@ def ageing_factor(real: CitationGraph, draw: Callable[[float, int], CitationGrap
         age = np.mean([age_sums(draw(2**at, branch(key, run)), times).mean_age for run in range(runs)])
         miss, last_miss = age_miss(float(age), aim), [0.0, *misses.values()][-1]
         misses[at] = miss
-        if abs(miss) <= NEAR_ENOUGH:
+        if abs(miss) <= near_enough:
             break
         low, high = (at, high) if miss > 0 else (low, at)
         gain_per_doubling = max((last_miss - miss) / step, 0.05) if step else 0.5
