@@ -3,6 +3,8 @@
 from .baselines.dc_sbm import degree_corrected_sbm as degree_corrected_sbm
 from .baselines.matched import matched_lfr as matched_lfr
 from .baselines.matched import matched_sbm as matched_sbm
+from .drop_in.lfr_model import LFR as LFR
+from .errors import InfeasibleError as InfeasibleError
 from .errors import ParameterError as ParameterError
 from .generators.drop_ins import lfr_citation_graph as lfr_citation_graph
 from .generators.drop_ins import sbm_citation_graph as sbm_citation_graph

@@ -10,6 +10,13 @@ class ParameterError(nx.NetworkXError, ValueError):
     """A parameter, graph or file that cannot be used. The message names the cause."""
 
 
+class InfeasibleError(ParameterError, nx.ExceededMaxIterations):
+    """Parameters that each keep their rule, but that no graph can meet together.
+
+    It is also `nx.ExceededMaxIterations`, which is what NetworkX's LFR generator raises then.
+    """
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Turn a failed import of an optional dependency into its install command."""

@@ -1,6 +1,7 @@
 """The two functions that take NetworkX's own arguments."""
 
 import inspect
+import pickle
 import random
 from itertools import product
 
@@ -91,24 +92,96 @@ def test_lfr_delivers_other_settings(settings):
     assert_delivers({"n": 1000, "tau2": 1.5} | settings, range(5))
 
 
-@given(
-    n=st.integers(2, 120),
-    tau1=st.floats(1, 6),
-    tau2=st.floats(0, 4),
-    mu=st.floats(0, 1),
-    degree=st.integers(1, 15),
-    is_mean=st.booleans(),
-    bounds=st.tuples(*[st.none() | st.integers(0, 60)] * 3),
-)
-def test_lfr_keeps_every_bound_or_refuses(n, tau1, tau2, mu, degree, is_mean, bounds):
+def outcome(arguments, seed):
     try:
-        G = nx.lfr_citation_graph(n, tau1, tau2, mu, *((degree, None) if is_mean else (None, degree)), *bounds, 0, 5, 1)
-    except ncg.ParameterError:
-        return
-    degrees, sizes = [k for _, k in G.degree], [*map(len, ncg.partition(G))]
-    assert abs(sum(degrees) - n * degree) <= max(0.011 * n * degree, 5) if is_mean else min(degrees) >= degree
-    assert max(degrees) <= (bounds[0] or n)
-    assert (bounds[1] or 0) <= min(sizes) <= max(sizes) <= (bounds[2] or n)
+        return nx.lfr_citation_graph(*arguments, seed=seed)
+    except nx.ExceededMaxIterations:
+        return None
+
+
+def test_random_requests_are_met_for_all_seeds_or_none_and_always_if_they_are_roomy():
+    source = random.Random(0)
+    for _ in range(60):
+        n, degree, mu = source.randint(20, 300), source.randint(2, 8), source.choice([0, 0.1, 0.3, 0.7, 1])
+        tau1, top, low = source.uniform(1.5, 4), source.choice([1, 2, 3]) * degree, source.randint(2, 30)
+        top, is_mean = min(top, n), source.random() < 0.5
+        given = (degree, None) if is_mean else (None, degree)
+        graphs = [outcome((n, tau1, 1.5, mu, *given, top, low, 3 * low), seed) for seed in range(3)]
+        assert len({G is None for G in graphs}) == 1
+        assert graphs[0] is not None or not (degree < top < 2 * low < n / 3)
+        for G in filter(None, graphs):
+            degrees, sizes = [k for _, k in G.degree], [*map(len, ncg.partition(G))]
+            assert not is_mean or abs(sum(degrees) - n * degree) <= max(0.01 * n * degree, 4)
+            assert (1 if is_mean else degree) <= min(degrees) <= max(degrees) <= top
+            assert low <= min(sizes) <= max(sizes) <= 3 * low
+            assert abs(ncg.mixing(G) - mu) <= max(0.005, 1.5 / G.number_of_edges()) + 1e-12
+
+
+@pytest.mark.parametrize(
+    ("arguments", "seeds"),
+    [
+        ((2000, 2, 2, 0.2, 4, None, 100), range(3)),
+        ((100, 2, 2, 0.1, 5, None, None, 20), range(50, 70)),
+        ((500, 1.5, 1.5, 0.3, 10), range(2)),
+    ],
+)
+def test_wide_distributions_have_their_mean_and_no_isolated_nodes(arguments, seeds):
+    for seed in seeds:
+        degrees = [k for _, k in nx.lfr_citation_graph(*arguments, seed=seed).degree]
+        assert min(degrees) >= 1
+        assert np.mean(degrees) == pytest.approx(arguments[4], rel=0.01)
+
+
+def test_the_hubs_are_there_and_old_and_every_node_has_its_share_of_leaving_edges():
+    G = nx.lfr_citation_graph(10_000, 2.5, 1.5, 0.3, None, 8, 500, 20, 1000, seed=1)
+    degree = np.array([k for _, k in G.degree])
+    expected = 10_000 * (1 - power_law({"n": 10_000, "tau1": 2.5, "min_degree": 8, "max_degree": 500}).cumsum())
+    assert abs((degree[:, None] > np.arange(1, 501)).sum(0) - expected).max() <= 1
+    assert degree[:100].min() > np.median(degree) > degree[-100:].mean()
+    leaving = np.array([len(G[v].keys() - members) for v, members in G.nodes(data="community")])
+    assert abs(leaving - 0.3 * degree).max() < 1.5
+
+
+def test_inner_edges_are_uniform_among_the_graphs_with_their_degrees():
+    """Of the 70 graphs in which six nodes each have two neighbours, 10 are two triangles."""
+    model = ncg.LFR([6] * 3000, 2, 0, max_degree=2, min_degree=2)
+    triangles = nx.number_connected_components(model.graph(18_000, 1, create_using=nx.Graph)) - 3000
+    assert abs(triangles - 3000 / 7) < 4 * (3000 / 7 * 6 / 7) ** 0.5
+
+
+@pytest.mark.parametrize("kind", ["LFR", "SBM"])
+def test_the_order_of_neighbours_does_not_tell_the_inner_ones(kind):
+    if kind == "LFR":
+        G = nx.lfr_citation_graph(2000, 2, 1, 0.5, 20, None, 50, 60, 100, seed=1)
+    else:
+        G = nx.sbm_citation_graph([100] * 20, np.where(np.eye(20), 0.1, 0.005), seed=1)
+    label, time = dict(G.nodes(data="community")), dict(G.nodes(data="time"))
+    # Citers stand in the order of the nodes, which is known anyway. Only the references have an order of their own.
+    rows = [[label[u] == label[v] for u in G[v] if time[u] < time[v]] for v in G]
+    rows = [row for row in rows if len(row) > 2]
+    for position in (0, 1, -1):
+        assert abs(np.mean([row[position] - np.mean(row) for row in rows])) < 4 * 0.5 / len(rows) ** 0.5
+    assert all((citers := [u for u in G[v] if time[u] > time[v]]) == sorted(citers) for v in G)
+
+
+def test_lfr_ids_do_not_tell_the_communities():
+    G = nx.lfr_citation_graph(2000, 2, 1, 0.5, 10, None, 10, 100, 100, seed=1)
+    together = sum(v + 1 in G.nodes[v]["community"] for v in G)
+    assert abs(together - 99) < 4 * 99**0.5
+
+
+def test_fractional_bounds_are_rounded_inwards():
+    fractional = nx.lfr_citation_graph(300, 3, 1.5, 0.1, None, 3.5, 30.9, 0.1 * 3 * 100, 90.5, seed=1)
+    assert nx.utils.graphs_equal(fractional, nx.lfr_citation_graph(300, 3, 1.5, 0.1, None, 4, 30, 30, 90, seed=1))
+
+
+def test_a_request_that_cannot_be_met_raises_what_networkx_raises():
+    with pytest.raises(nx.ExceededMaxIterations) as caught:
+        nx.lfr_citation_graph(**SETTINGS_OF_2009[0] | {"average_degree": 2})
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (isinstance(copy, ncg.ParameterError), copy.args) == (True, caught.value.args)
+    with pytest.raises(nx.ExceededMaxIterations, match="no room"):
+        ncg.LFR([5] * 20, 2, 0.1, max_degree=30, average_degree=10).sample(100)
 
 
 def test_lfr_has_the_form_of_networkx():
@@ -119,6 +192,7 @@ def test_lfr_has_the_form_of_networkx():
     assert [time for _, time in G.nodes(data="time")] == list(range(250))
     model = ncg.Model.from_json(G.graph["model"])
     assert sorted(model.p) == sorted(map(len, ncg.partition(G)))
+    assert model.sample(250, seed=1).number_of_edges() == G.number_of_edges()
     assert model.expected_mixing() == pytest.approx(0.1, abs=0.005)
 
 
@@ -142,7 +216,7 @@ def test_small_communities_get_the_lower_degrees():
         ({"min_community": 60}, "min_community must"),
         ({"min_community": 600, "max_community": None}, "two communities or more"),
         ({"min_community": 48, "max_community": 49}, "no community sizes"),
-        ({"tau1": 1.2, "max_degree": 150, "max_community": 300}, "KS distance"),
+        ({"tau1": 1, "max_degree": 500, "max_community": 500, "average_degree": 80}, "no room"),
     ],
     ids=named,
 )

@@ -1,1 +1,1 @@
-"""Price-Pareto graphs from the arguments of the LFR benchmark and the stochastic block model."""
+"""Citation networks from the arguments of the LFR benchmark and the stochastic block model."""

@@ -1,125 +1,147 @@
-"""The LFR benchmark's sizes, degrees and mixing, in a citation network. Each graph is checked against them."""
+"""From the arguments of the LFR benchmark to a model whose communities have room for its degrees."""
 
-from typing import Any, NamedTuple, NoReturn
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from ..basics.parameters import Array, whole_number
-from ..errors import ParameterError
-from ..graph.citation_graph import CitationGraph
+from ..basics import memory
+from ..basics.parameters import SHARE, number, up_to, whole_number
+from ..errors import InfeasibleError, ParameterError
+from ..graph.export import networkx_form
 from ..native.stream import branch, key_from
-from ..sampling.sizes import power_law_sizes, sizes_exist
-from .lfr_model import Shape, community_degrees, first_guess, solve
-from .lfr_request import Request
-from .lowest_degree import fill_up, raise_degrees
+from ..sampling.sizes import power_law_sizes, sizes_exist, with_sum
+from .degrees import PowerLaw
+from .lfr_model import EXPONENT, LFR
+from .placement import room, size_for
 
-# What is promised. In small graphs, whole edges and chance need more.
-MEAN_DEGREE, MIXING, COMMUNITY_MIXING, DISTANCE = 0.01, 0.005, 0.04, 0.1
-# Shares of those at which the search ends: at first, and after a sixth of its graphs.
-GOOD, GOOD_ENOUGH = 0.8, 0.95
-MOST_GRAPHS, MOST_SIZE_DRAWS = 60, 30
-MOVES = (0, -1), (1, 0), (0, 1), (-1, 0)  # of rho and of the last lists
+# With headroom, communities are that many times the least size for their hubs, and more of them are large.
+HEADROOMS = 1, 1.1, 1.25, 1.5, 2, 3
+SHORTER = 0.8  # if none of them serves, the power law of degrees is cut short in these steps
+DISTANCE = 0.1  # how far that may move the distribution from one whose end was given (Kolmogorov-Smirnov)
 
 
-class Miss(NamedTuple):
-    ratio: float  # of an error to its bound
-    reason: str
-
-
-def lfr_graph(request: Request, max_iters: Any, seed: Any) -> nx.Graph:
-    g, miss = _search(request, min(whole_number("max_iters", max_iters, 1), MOST_GRAPHS), key_from(seed))
+def lfr_graph(request: "Request", seed: Any) -> nx.Graph:
+    key = key_from(seed)
+    degrees, headroom, sure_model = _settled(request)
+    headrooms = [more for more in HEADROOMS if more >= headroom for _ in range(3)]
+    models = (request.model(degrees, more, branch(key, 1 + draw)) for draw, more in enumerate(headrooms))
+    g = next(filter(None, models), sure_model).sample(request.n, branch(key, 0))
     members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
     about = {"labels": tuple(set(nodes.tolist()) for nodes in members), "node_data": {"time": np.arange(len(g))}}
-    G = g.unchecked_copy(**about).to_networkx(nx.Graph)
-    raise_degrees(G, degrees := _degrees(g), request)
-    if miss.ratio > 1 or degrees.min() < (request.min_degree or 0):
-        fill_up(G, degrees, request)
-        if (miss := _worst_miss(request, g.community, degrees, *np.array(G.edges, int).reshape(-1, 2).T)).ratio > 1:
-            _give_up(miss)
-    if degrees.min() < (request.min_degree or 0):
-        _give_up(Miss(np.inf, f"the lowest degree is {degrees.min()}; raise max_degree or max_community"))
-    if (miss := _distance(request, degrees)).ratio > 1:
-        _give_up(miss)
-    return G
+    return g.unchecked_copy(**about).to_networkx(nx.Graph)
 
 
-def _search(request: Request, most: int, key: int) -> tuple[CitationGraph, Miss]:
-    """The first guess nearly always serves. If not, move its settings one at a time while that helps."""
-    shape = centre = first_guess(request.law)
-    closest, at_centre, move, failures, step = Miss(np.inf, ""), np.inf, 0, 0, 0.2
-    smallest = request.smallest
-    for attempt in range(most):
-        attempt_key = branch(key, attempt)
-        if at_centre == np.inf:
-            sizes, degree = _communities(request, smallest, branch(attempt_key, 0))
-        g = solve(request, sizes, degree, shape, branch(attempt_key, 1)).sample(request.n, branch(attempt_key, 2))
-        if (miss := _worst_miss(request, g.community, _degrees(g), g.sources(), g.indices)) < closest:
-            closest, best = miss, g
-        if closest.ratio <= (GOOD if attempt < most // 6 else GOOD_ENOUGH):
-            break
-        if miss.ratio < at_centre:
-            centre, at_centre, failures = shape, miss.ratio, 0
-        else:
-            move, failures = (move + 1) % len(MOVES), failures + 1
-        if failures == len(MOVES):  # no move helps: go on with finer steps, and new sizes that leave more room
-            larger = min(smallest + 1 + smallest // 2, (request.smallest + request.largest) // 2)
-            smallest = larger if sizes_exist(request.n, larger, request.largest) else smallest
-            shape, at_centre, step = centre, np.inf, step * 0.6
-        else:
-            rho, last_list = (step * sign for sign in MOVES[move])
-            shape = Shape(min(max(centre.rho + rho, 0), 0.95), centre.last_list * (1 + last_list))
-    return best, closest
+@dataclass(frozen=True)
+class Request:
+    """The checked arguments, with whole bounds."""
+
+    n: int
+    tau1: float
+    tau2: float
+    mu: float
+    average_degree: float | None
+    min_degree: int | None
+    max_degree: int | None
+    min_community: int | None
+    max_community: int | None
+
+    @classmethod
+    def checked(cls, n: Any, tau1: Any, tau2: Any, mu: Any, mean: Any, degrees: Any, sizes: Any) -> "Request":
+        """`degrees` and `sizes` are pairs of bounds."""
+        n = whole_number("n", n, 2)
+        shape = number("tau1", tau1, EXPONENT), number("tau2", tau2, up_to(20)), number("mu", mu, SHARE)
+        if (mean is None) == (degrees[0] is None):
+            raise ParameterError("give exactly one of min_degree and average_degree")
+        if degrees[1] is not None:
+            number("max_degree", degrees[1], (f"from 1 to n = {n}", lambda x: 1 <= x <= n))
+        mean = None if mean is None else number("average_degree", mean, ("a number above 0", lambda x: x > 0))
+        return cls(n, *shape, mean, *_whole_bounds("degree", degrees, n), *_whole_bounds("community", sizes, n))
+
+    @property
+    def largest(self) -> int:
+        """With mixing, the others could not take all the edges that leave a community of over half of the nodes."""
+        return min(self.max_community or self.n, (self.n + 1) // 2 if self.mu else self.n)
+
+    def distributions(self) -> Iterator[PowerLaw]:
+        """The power law of the degrees as asked, and then cut ever shorter."""
+        n, mean, lowest = self.n, self.average_degree, self.min_degree
+        limits = {"max_degree": self.max_degree or n, "n - 1": n - 1}
+        if self.max_community:
+            fitting = int(room(self.max_community, self.mu))
+            limits[f"the highest degree whose inner edges fit in max_community = {self.max_community}"] = fitting
+        why, highest = min(limits.items(), key=lambda limit: limit[1])
+        name, value = ("min_degree", lowest or 0) if mean is None else ("average_degree", mean)
+        if not 1 <= value <= highest:
+            raise InfeasibleError(f"{name} must be from 1 to {highest}, which is {why}; got {value:g}")
+        memory.require(networkx_form(False), n, n * value / 2)
+        asked = PowerLaw(n, self.tau1, mean, lowest, highest) if (self.max_degree or n) < n - 1 else None
+        while highest >= value:
+            with suppress(InfeasibleError):  # the mean is too low for so long a tail
+                degrees = PowerLaw(n, self.tau1, mean, lowest, highest)
+                if asked and asked.distance(degrees) > DISTANCE:
+                    return
+                yield degrees
+            step = SHORTER if highest < 20 * value else SHORTER**3  # a far tail holds few nodes
+            highest = min(highest - 1, max(int(highest * step), math.ceil(value)))
+
+    def model(self, degrees: PowerLaw, headroom: float, key: int) -> LFR | None:
+        """Draw the sizes, and raise those that are too small for the degrees. None if that leaves no room."""
+        n, largest, typical = self.n, self.largest, degrees.sequence(0.5, degrees.highest)
+        low = max(self.min_community or min(degrees.lowest, largest), int(size_for(degrees.lowest, self.mu)))
+        if low > largest:
+            raise InfeasibleError(
+                f"mu = {self.mu:g} needs two communities or more, but n = {n} is too small for two of {low} nodes; "
+                "lower min_community or the degrees"
+            )
+        if not sizes_exist(n, low, largest):
+            raise InfeasibleError(
+                f"no community sizes from {low} to {largest} sum to n = {n}; widen min_community and max_community"
+            )
+        if typical[0] > room(largest, self.mu):
+            return None
+        high = largest if self.max_community else min(largest, max(int(typical[0]) + 1, 2 * low))
+        least = (headroom * size_for(typical, self.mu)).clip(low, largest).astype(np.int64)
+        rows, placed = [], 0
+        for size in sorted(power_law_sizes(n, self.tau2, low, high, key), reverse=True):
+            if placed < n:
+                bound = least[int(n * (placed / n) ** headroom**2)]
+                rows.append((max(size, bound), bound))
+                placed += rows[-1][0]
+        sizes, bounds = np.array(rows).T
+        if bounds.sum() > n:  # the others take over the last community's nodes
+            sizes, bounds = sizes[:-1], bounds[:-1]
+        if len(sizes) * largest < n:
+            return None
+        sizes = with_sum(sizes, bounds, largest, n)
+        model = LFR(sizes, self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree)
+        return None if model.sure_key is None else model
 
 
-def _communities(request: Request, low: int, key: int) -> tuple[Array, Array]:
-    """Sizes that can hold the edges, and their mean degrees. The bounds narrow if a draw cannot."""
-    n, high = request.n, request.largest
-    for attempt in range(MOST_SIZE_DRAWS):
-        sizes = np.array(power_law_sizes(n, request.tau2, low, high, branch(key, attempt)))
-        degree = community_degrees(request, sizes)
-        ends = sizes * degree
-        if ends.sum() < n * request.law.mean * (1 - MEAN_DEGREE / 10):
-            bounds = low + 1 + low // 10, high
-        elif request.mu and 2 * ends.max() > ends.sum() * (1 + MIXING):  # the others cannot take its leaving edges
-            bounds = low, high - 1 - high // 10
-        else:
-            break
-        low, high = bounds if bounds[0] <= bounds[1] and sizes_exist(n, *bounds) else (low, high)
-    return sizes, degree
-
-
-def _worst_miss(request: Request, community: Array, degrees: Array, sources: Array, targets: Array) -> Miss:
-    edges, mu, mean = max(len(targets), 1), request.mu, request.law.mean
-    citing, cited = community[sources], community[targets]
-    leaves, ends = citing != cited, np.maximum(np.bincount(community, degrees), 1)
-    outer = np.bincount(citing, leaves, len(ends)) + np.bincount(cited, leaves, len(ends))
-    off = abs(outer / ends - mu) / np.maximum(COMMUNITY_MIXING, 2.5 / ends)
-    mixing, worst = outer.sum() / (2 * edges), off.argmax()
-    room = "allow larger communities, or a max_degree further above the average"
-    return max(
-        Miss(
-            abs(2 * edges / request.n / mean - 1) / max(MEAN_DEGREE, 2 / edges),
-            f"the mean degree is {2 * edges / request.n:.4g} in place of {mean:.4g}; {room}",
-        ),
-        Miss(abs(mixing - mu) / max(MIXING, 1.5 / edges), f"the mixing is {mixing:.3f} in place of {mu:g}; {room}"),
-        Miss(off[worst], f"one community's mixing is {outer[worst] / ends[worst]:.3f} in place of {mu:g}; {room}"),
-        _distance(request, np.maximum(degrees, request.law.floor)),
+@lru_cache(maxsize=8)  # scripts loop over seeds
+def _settled(request: Request) -> tuple[PowerLaw, float, LFR]:
+    """Decide from the arguments alone: the degrees, the least headroom that serves, and a model that proves it."""
+    for degrees in request.distributions():
+        memory.require(networkx_form(False), request.n, request.n * degrees.mean / 2)
+        for draw, headroom in enumerate(HEADROOMS):
+            if model := request.model(degrees, headroom, draw):
+                return degrees, headroom, model
+    raise InfeasibleError(
+        f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}; "
+        "lower the degrees, raise tau1, or allow larger communities"
     )
 
 
-def _distance(request: Request, degrees: Array) -> Miss:
-    distance = request.law.distance(degrees)
-    return Miss(
-        distance / max(DISTANCE, 1.5 / request.n**0.5),
-        f"the degrees are at a KS distance of {distance:.2f} from the power law, which runs from {request.law.floor} "
-        f"to {request.highest}; bring tau1 nearer to 2.5, or max_degree nearer to three times the mean degree",
-    )
-
-
-def _give_up(miss: Miss) -> NoReturn:
-    raise ParameterError(f"no citation network was found for these settings: at best, {miss.reason}")
-
-
-def _degrees(g: CitationGraph) -> Array:
-    return np.bincount(g.indices, minlength=len(g)) + g.out_degree()
+def _whole_bounds(name: str, bounds: tuple[Any, Any], n: int) -> tuple[int | None, int | None]:
+    """Fractional bounds move inwards. The rounding is for products such as ``0.07 * 100``, which is just above 7."""
+    low, high = bounds
+    least = 0 if low is None else round(number(f"min_{name}", low, ("0 or more", lambda x: x >= 0)), 6)
+    most = n if high is None else round(min(number(f"max_{name}", high, ("1 or more", lambda x: x >= 1)), n), 6)
+    if least > most:
+        raise InfeasibleError(f"min_{name} must be at most {most:g}, the lesser of max_{name} and n; got {least:g}")
+    return None if low is None else min(math.ceil(least), int(most)), None if high is None else int(most)

@@ -1,104 +1,164 @@
-"""Solve for the Price-Pareto model that has the degrees and the mixing of an LFR benchmark."""
+"""The LFR benchmark for communities of given sizes: draw the degrees, place the nodes, and wire those degrees."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..basics.parameters import Array
+from ..basics.parameters import SHARE, Array, Rule, number, refuse, whole_number
+from ..errors import InfeasibleError, ParameterError
+from ..graph.citation_graph import CitationGraph
+from ..graph.counts import row_bounds
+from ..model.base import Model
+from ..model.process import Edges, parameter
 from ..native.draws import uniforms
 from ..native.stream import branch
-from ..price_pareto.model import PricePareto
-from ..sampling.rounding import round_to_nearest
-from .counted_model import model_with_counts
-from .degree_law import DegreeLaw
-from .lfr_request import Request
+from ..sampling.rounding import round_at_random
+from .degrees import PowerLaw
+from .placement import Places, make_room, place, room, split_degrees
+from .wiring import inner_edges, leaving_edges, switch_edges
 
-LEAST_EXPONENT = 0.05
-
-
-class Shape(NamedTuple):
-    """The two settings that shape the law of the degrees."""
-
-    rho: float
-    last_list: float  # the references of a community's last members, as a share of the lowest degree
+EXPONENT: Rule = ("between 1 and 20", lambda x: 1 <= x <= 20)
+# What every graph keeps to, as a share and, for small graphs, in edges.
+MEAN_DEGREE, MIXING, COMMUNITY_MIXING = (0.01, 2), (0.005, 1.5), (0.04, 2.5)
+# A model is accepted if one of a few fixed keys gives a graph. A seed whose own draws all fail gets that graph.
+DRAWS = 300
 
 
-def first_guess(law: DegreeLaw) -> Shape:
-    """The last members are hardly cited, so their lists are their degrees. The rule for `rho` is from trials."""
-    return Shape(max(0.0, 0.7 - 0.2 * law.mean / max(law.deviation, 1e-9)), 1.0)
+class Wired(NamedTuple):
+    places: Places
+    inner: Array
+    leaving: Array
 
 
-def community_degrees(request: Request, sizes: Array) -> Array:
-    """Each community's mean degree. As in LFR, the high degrees are in the large ones, which have room for them."""
-    room = request.room(sizes)
-    return _with_mean(
-        _mean_degrees(request.degrees, sizes, room), np.minimum(room, request.highest), sizes, request.law.mean
-    )
+@dataclass(frozen=True)
+class LFR(Model):
+    """The model behind :func:`lfr_citation_graph`: LFR graphs whose communities have the exact sizes `p`.
 
+    `degree_exponent` is that function's ``tau1``, and the other parameters have its names. The power law of the
+    degrees ends at `max_degree`. A model whose communities have no room for it is refused when it is first sampled.
 
-def solve(request: Request, sizes: Array, degree: Array, shape: Shape, key: int) -> PricePareto:
-    """Each community receives as many references as leave it, so its undirected mixing is `mu` too."""
-    edges, own = sizes * degree / 2, np.arange(len(sizes))
-    staying = np.minimum(round_to_nearest((1 - request.mu) * edges), sizes * (sizes - 1) // 2)
-    source, target = _matched(round_to_nearest(request.mu * edges), key)
-    counts = np.append(own, source), np.append(own, target), np.append(staying, np.ones(len(source)))
-    exponent = _densification(shape.last_list * request.law.lowest, degree / 2, request.room(sizes))
-    return model_with_counts(
-        sizes, *counts, rho=round(shape.rho, 3), max_degree=request.max_degree, densification=exponent
-    )
+    See Also
+    --------
+    lfr_citation_graph, power_law_sizes
 
-
-def _densification(last: float, m: Array, room: Array) -> Array:
-    """The exponent `a` that gives the last members lists of this length.
-
-    At the relative time x, a list would have the length `a m x ** (a - 1)`. Until that falls below `room x`, the
-    members cannot make it, and what they lose lengthens the later lists.
+    Examples
+    --------
+    >>> ncg.LFR([32] * 4, 2, 0.25, max_degree=16, average_degree=16).sample(128, seed=1).number_of_edges()
+    1024
     """
-    a = plain = np.clip(last / m, LEAST_EXPONENT, 2)
-    for _ in range(3):
-        lost = np.minimum(a * m / room, 1) ** (a / (2.001 - a)) * (1 - a / 2)
-        a = np.maximum(plain * (1 - lost), LEAST_EXPONENT)
-    return a.round(3)
+
+    p: Any
+    degree_exponent: float = parameter("The exponent of LFR's power law of degrees.")
+    mu: float = parameter("The share of edges that leave a community.")
+    max_degree: int = parameter("The highest degree.")
+    average_degree: float | None = parameter("LFR's mean degree.", None)
+    min_degree: int | None = parameter("LFR's lowest degree, in place of the mean.", None)
+
+    def check_parameters(self) -> None:
+        if (sizes := self.communities.sizes) is None or not sizes.all():
+            refuse("p", "the exact sizes of the communities, each 1 or more", self.p)
+        if (self.average_degree is None) == (self.min_degree is None):
+            raise ParameterError("give exactly one of min_degree and average_degree")
+        highest = whole_number("max_degree", self.max_degree, 1, sizes.sum() - 1)
+        self.keep(degree_exponent=number("degree_exponent", self.degree_exponent, EXPONENT), max_degree=highest)
+        self.keep(mu=number("mu", self.mu, SHARE))
+        self.communities.check_mixing(self.mu)
+        if self.min_degree is None:
+            possible: Rule = f"from 1 to max_degree = {highest}", lambda x: 1 <= x <= highest
+            self.keep(average_degree=number("average_degree", self.average_degree, possible))
+        else:
+            self.keep(min_degree=whole_number("min_degree", self.min_degree, 1, highest))
+
+    @property
+    def leaving_share(self) -> Array:
+        """The mixing of each community, over both ends of its edges."""
+        return self.each("mu")
+
+    def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
+        return sizes.sum() * self._degrees.mean / 2
+
+    def working_bytes(self, nodes: float, edges: float) -> float:
+        return 100 * nodes + 50 * edges
+
+    def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
+        if self.sure_key is None:
+            raise InfeasibleError(
+                f"these communities have no room for degrees up to {self.max_degree} with mu = {self.mu:g}; "
+                "lower max_degree, or make the sizes larger or more equal"
+            )
+        keys = chain((branch(key, draw) for draw in range(DRAWS)), [self.sure_key])
+        places, inner, leaving = next(filter(None, map(self._wired, keys)))
+        switch_edges(inner, places.inner, places.first, branch(key, -2))
+        # The order of arrival follows the degrees alone, or it would tell more about the communities than the graph
+        # does. It therefore replaces the order that was given.
+        arrivals = ((1 + uniforms(branch(key, -1), len(community))) / places.degree).argsort()
+        community[:] = self._largest_first[places.community[arrivals]]
+        time = np.empty_like(arrivals)
+        time[arrivals] = np.arange(len(time))
+        one, other = time[np.append(inner, leaving)].reshape(-1, 2).T
+        citing = np.maximum(one, other)
+        cited = np.sort(citing << 32 | np.minimum(one, other)).astype(np.int32)
+        indptr = row_bounds(np.bincount(citing, minlength=len(time)))
+        return Edges(indptr, cited, facts={"simple": True, "in_time_order": True})
+
+    @cached_property
+    def _degrees(self) -> PowerLaw:
+        return PowerLaw(sum(self.p), self.degree_exponent, self.average_degree, self.min_degree, self.max_degree)
+
+    @cached_property
+    def _largest_first(self) -> Array:
+        return np.argsort(-self.each("p"), kind="stable")
+
+    @cached_property
+    def sure_key(self) -> int | None:
+        """A fixed key that gives a graph, or None if the model is to be refused.
+
+        :meta private:
+        """
+        tries = 1 + 1000 // (sum(self.p) + 100)  # small graphs vary more, and cost less
+        return next((key for key in range(tries) if self._wired(key)), None)
+
+    def _wired(self, key: int) -> Wired | None:
+        """One draw of the graph, or None if its degrees find no room."""
+        sizes, mu, distribution = self.each("p")[self._largest_first], self.mu, self._degrees
+        n, ceiling = distribution.n, int(room(sizes[0], mu))
+        degrees = distribution.sequence(uniforms(branch(key, 0), n), ceiling)
+        places = place(degrees, sizes, mu, branch(key, 1))
+        if distribution.lowest == distribution.highest:
+            _make_even(places)
+        elif degrees[0] > ceiling or not make_room(places, branch(key, 2)):
+            return None
+        ends = np.add.reduceat(places.degree, places.first[:-1])
+        leaving = ends - 2 * round_at_random(((1 - mu) * ends / 2).round(9), 0.5)
+        leaving = np.minimum(leaving, leaving.sum() - leaving)  # no more can leave than the others take
+        if not self._as_asked(places.degree, ends, leaving):
+            return None
+        split_degrees(places, ends - leaving)
+        inner = inner_edges(places.inner, places.community, places.first)
+        outer = leaving_edges(places.degree - places.inner, places.community, branch(key, 3))
+        return None if inner is None or outer is None else Wired(places, inner, outer)
+
+    def _as_asked(self, degree: Array, ends: Array, leaving: Array) -> bool:
+        """Whole edges can be too coarse for a tiny or regular graph."""
+        edges, wanted = ends.sum() / 2, len(degree) * self._degrees.mean / 2
+        return bool(
+            degree.min() >= (self.min_degree or 1)
+            and edges % 1 == 0 <= leaving.min()
+            and _within(MEAN_DEGREE, edges - wanted, wanted)
+            and _within(MIXING, leaving.sum() / 2 - self.mu * edges, edges)
+            and _within(COMMUNITY_MIXING, leaving - self.mu * ends, ends)
+        )
 
 
-def _mean_degrees(degrees: Array, sizes: Array, room: Array) -> Array:
-    """Each community's mean degree when, highest degree first, each node takes any free place that has room for it."""
-    levels, level = np.unique(-room, return_inverse=True)
-    places = np.bincount(level, sizes).cumsum().astype(np.int64)
-    # Step j opens the communities of level j, and places the nodes that the next level has no room for.
-    placed = np.append(0, np.minimum(np.append(np.searchsorted(-degrees, levels[1:]), len(degrees)), places))
-    sums, free = np.diff(np.append(0, degrees.cumsum())[placed]), places - placed[:-1]
-    added, filled = np.minimum(sums, -levels * np.diff(placed)) / free, np.diff(placed) / free
-    means = [0.0]
-    for edges, share in zip(added[::-1].tolist(), filled[::-1].tolist(), strict=True):
-        means.append(edges + (1 - share) * means[-1])
-    return np.array(means[:0:-1])[level]
+def _within(bound: tuple[float, float], error: Array | float, total: Array | float) -> bool:
+    return bool(np.all(abs(error) <= np.maximum(bound[0] * total, bound[1])))
 
 
-def _with_mean(degree: Array, room: Array, sizes: Array, mean: float) -> Array:
-    """Scale the degrees to this mean, as far as there is room."""
-    for _ in range(30):
-        missing, open_ = mean * sizes.sum() - sizes @ degree, degree < room
-        if abs(missing) < 1e-6 or (missing > 0 and not open_.any()):
-            break
-        changing = open_ | (missing < 0)
-        degree = np.minimum(degree * (1 + changing * missing / (sizes @ (degree * changing))), room)
-    return degree
-
-
-def _matched(leaving: Array, key: int) -> tuple[Array, Array]:
-    """Random edges between communities, of which each makes and receives its `leaving` number, if the others can."""
-    source = np.arange(len(leaving)).repeat(leaving)
-    order = uniforms(branch(key, 0), len(source)).argsort()
-    target = source[order]
-    loops = np.flatnonzero(source == target)
-    if len(loops):
-        # Loops trade targets with each other. If one community has over half of them, other edges join in.
-        counts = np.bincount(source[loops])
-        worst = counts.argmax()
-        others = order[((source != worst) & (target != worst) & (source != target))[order]]
-        others = others[: max(0, 2 * counts[worst] - len(loops))]
-        traders = np.append(loops, others)
-        traders = traders[np.argsort(np.where(source[traders] == worst, -1, source[traders]), kind="stable")]
-        target[traders] = np.roll(target[traders], counts[worst])
-    return source[source != target], target[source != target]
+def _make_even(places: Places) -> None:
+    """In a regular graph no trade can mend an odd sum, of all degrees or of a community that no edge leaves."""
+    ends = np.add.reduceat(places.degree, places.first[:-1])
+    places.degree[places.first[:-1]] -= ends % 2 * (places.mu * ends < 1)
+    places.degree[1] -= places.degree.sum() % 2

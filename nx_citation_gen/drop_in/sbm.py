@@ -8,7 +8,7 @@ import numpy as np
 from ..basics import memory
 from ..basics.arrays import starts_of
 from ..basics.parameters import MAX_NODES, Array, Rule, numbers_of, refuse
-from ..errors import ParameterError
+from ..errors import InfeasibleError, ParameterError
 from ..graph.citation_graph import NO_NODES
 from ..graph.export import networkx_form
 from ..graph.selection import select
@@ -16,10 +16,10 @@ from ..model.process import realise
 from ..native.draws import uniforms
 from ..native.stream import branch, key_from
 from ..price_pareto.model import PricePareto
-from .counted_model import model_with_counts
 
 SIZE: Rule = ("a whole number, 0 or more", lambda x: (x >= 0) & (x <= MAX_NODES) & (np.floor(x) == x))
 ASYMMETRY = 1e-8  # what NetworkX allows
+EVENNESS = 0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.97  # how far arrivals move from chance towards taking turns
 
 
 def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, selfloops: bool, rho: Any) -> nx.Graph:
@@ -31,8 +31,9 @@ def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, self
     memory.require(networkx_form(False), N, expected.sum())
     ids = _ids(nodelist, N)
     if N:
-        block, *counts = _arrivals_and_counts(sizes, expected, directed, key)
-        model = model_with_counts(sizes, *counts, rho=rho)
+        block, source, target, edges = _arrivals_and_counts(sizes, expected, directed, key)
+        m = np.bincount(source, edges, len(sizes)) / np.maximum(sizes, 1)
+        model = PricePareto(sizes, m, rho, flows={"source": source, "target": target, "weight": edges})
     else:
         block, model = NO_NODES.community, PricePareto(max(len(sizes), 1), 0, rho)
 
@@ -80,7 +81,14 @@ def _expected_edges(sizes: Array, density: Array, directed: bool) -> Array:
     """For each pair of blocks. Undirected, only the upper triangle is filled."""
     pairs = np.outer(sizes * 1.0, sizes)
     np.fill_diagonal(pairs, sizes * (sizes - 1.0) / (1 if directed else 2))
-    return pairs * (density if directed else np.triu(density))
+    expected = pairs * (density if directed else np.triu(density))
+    for row, column in np.argwhere(bool(directed) & (expected - pairs / 2 > np.maximum(1, expected / 200)))[:1]:
+        raise InfeasibleError(
+            f"p[{row}][{column}] is too high for directed=True: it asks for {expected[row, column]:,.0f} edges, and "
+            f"there is room for {pairs[row, column] / 2:,.0f}, as a node cites only earlier ones. "
+            "Keep the densities at 0.5 or below, or use directed=False"
+        )
+    return expected
 
 
 def _arrivals_and_counts(sizes: Array, expected: Array, directed: bool, key: int) -> tuple[Array, Array, Array, Array]:
@@ -96,18 +104,16 @@ def _arrivals_and_counts(sizes: Array, expected: Array, directed: bool, key: int
         forward = np.clip(forward, edges - backward_room, _room(block, sizes, source, target, forward + edges))
         return block, np.append(source, target), np.append(target, source), np.append(forward, edges - forward)
 
-    if (_room(block, sizes, source, target, edges) < edges).any():
-        # Blocks that take turns evenly leave the most room in both directions.
-        rank = np.arange(len(by_block)) - starts_of(sizes)[by_block]
-        block = by_block[np.lexsort((time, (rank + 0.5) / sizes[by_block]))]
-    room, wanted = _room(block, sizes, source, target, edges), expected[source, target]
-    for index in np.flatnonzero((room < edges) & (wanted - room > np.maximum(1, wanted / 200)))[:1]:
-        raise ParameterError(
-            f"p[{source[index]}][{target[index]}] is too high for directed=True: it asks for {wanted[index]:,.0f} "
-            f"edges, and there is room for {room[index]:,.0f}, as a node cites only earlier ones. "
-            "Keep the densities below 0.5, or use directed=False"
-        )
-    return block, source, target, np.minimum(edges, room)
+    # Blocks that take turns leave half of the pairs in each direction. But their turns tell the blocks apart, so the
+    # arrivals are only as even as the edges need.
+    rank = np.arange(len(by_block)) - starts_of(sizes)[by_block]
+    turn = (rank + 0.5) / sizes[by_block]
+    for evenness in EVENNESS:
+        block = by_block[(evenness * turn + (1 - evenness) * time).argsort()]
+        if (_room(block, sizes, source, target, edges) >= edges).all():
+            return block, source, target, edges
+    block = by_block[np.lexsort(((by_block + 1) * (-1) ** rank, turn))]  # in a tie, each goes first in turn
+    return block, source, target, np.minimum(edges, _room(block, sizes, source, target, edges))
 
 
 def _room(block: Array, sizes: Array, source: Array, target: Array, needed: Array) -> Array:

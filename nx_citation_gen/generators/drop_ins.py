@@ -16,17 +16,17 @@ def lfr_citation_graph(
     tau2: float,
     mu: float,
     average_degree: float | None = None,
-    min_degree: int | None = None,
-    max_degree: int | None = None,
-    min_community: int | None = None,
-    max_community: int | None = None,
+    min_degree: float | None = None,
+    max_degree: float | None = None,
+    min_community: float | None = None,
+    max_community: float | None = None,
     tol: float = 1.0e-7,
     max_iters: int = 500,
     seed: Any = None,
 ) -> nx.Graph:
     """Returns a citation network in place of `nx.LFR_benchmark_graph`, from the same arguments.
 
-    It solves for a Price-Pareto model with the sizes, degrees and mixing of the LFR benchmark [1]_, and grows it.
+    It has the sizes, degrees and mixing of the LFR benchmark [1]_. Its nodes arrived one by one, and its hubs are old.
 
     Parameters
     ----------
@@ -35,18 +35,19 @@ def lfr_citation_graph(
     tau1, tau2 : float
         The exponents of the power laws of the degrees, from 1 to 20, and of the community sizes, from 0 to 20.
     mu : float
-        The share of edges that join two communities, in the whole graph and at each community.
+        The share of edges that join two communities, in the whole graph, at each community and at each node.
     average_degree : float, optional
-    min_degree : int, optional
+    min_degree : float, optional
         Give exactly one of these two. With the power law, each settles the other.
-    max_degree : int, optional
-        No degree is higher. By default only the size of the graph limits them.
-    min_community, max_community : int, optional
-        Bounds on the sizes. By default they follow the lowest and the highest degree.
+    max_degree : float, optional
+        No degree is higher. The power law ends sooner if the communities have no room for its hubs.
+    min_community, max_community : float, optional
+        Bounds on the sizes. By default they follow the lowest and the highest degree. Fractional bounds, here
+        and on the degrees, are rounded inwards.
     tol : float
         Has no effect: the lowest degree is solved for exactly.
     max_iters : int, default 500
-        A graph that misses the request is drawn again, up to this many times and at most 60.
+        Has no effect: a request is met for every seed, or for none.
     seed : integer, random_state, or None (default)
         The source of randomness. One seed gives one graph.
 
@@ -59,11 +60,13 @@ def lfr_citation_graph(
     Raises
     ------
     ParameterError
-        If a parameter breaks its rule, or the request cannot be met. It is a `NetworkXError`.
+        If a parameter breaks its rule. It is a `NetworkXError`.
+    InfeasibleError
+        If the request cannot be met. It is a `ParameterError` and an `nx.ExceededMaxIterations`.
 
     See Also
     --------
-    sbm_citation_graph, community_price_pareto_graph
+    LFR, sbm_citation_graph, community_price_pareto_graph
 
     References
     ----------
@@ -76,11 +79,10 @@ def lfr_citation_graph(
     >>> round(2 * G.number_of_edges() / len(G), 1), round(ncg.mixing(G), 2)
     (5.0, 0.1)
     """
-    from ..drop_in.lfr import lfr_graph
-    from ..drop_in.lfr_request import Request
+    from ..drop_in.lfr import Request, lfr_graph
 
-    request = Request(n, tau1, tau2, mu, average_degree, min_degree, max_degree, min_community, max_community)
-    return lfr_graph(request, max_iters, seed)
+    bounds = (min_degree, max_degree), (min_community, max_community)
+    return lfr_graph(Request.checked(n, tau1, tau2, mu, average_degree, *bounds), seed)
 
 
 def sbm_citation_graph(
@@ -110,7 +112,7 @@ def sbm_citation_graph(
     seed : integer, random_state, or None (default)
         The source of randomness. One seed gives one graph.
     directed : bool, default False
-        Return a `DiGraph`. Its edges point back in time, so no density can be much above 0.5.
+        Return a `DiGraph`. Its edges point back in time, so no density can be above 0.5.
     selfloops : bool, default False
         Must be False: no paper cites itself.
     sparse : bool, default True
@@ -127,7 +129,7 @@ def sbm_citation_graph(
     Raises
     ------
     ParameterError
-        If a parameter breaks its rule, or the request cannot be met. It is a `NetworkXError`.
+        If a parameter breaks its rule, or a density is too high for `directed`. It is a `NetworkXError`.
 
     See Also
     --------

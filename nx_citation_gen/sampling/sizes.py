@@ -21,6 +21,13 @@ def sizes_in_proportion(sizes: Array, N: int) -> Array:
     return round_to_nearest(exact)
 
 
+def with_sum(values: Array, low: Array | int, high: Array | int, total: int) -> Array:
+    """Whole numbers, moved until they sum to `total`. Each moves in proportion to the room that its bounds leave."""
+    missing = total - values.sum()
+    slack = (high - values if missing > 0 else values - low).cumsum()
+    return values + np.sign(missing) * np.diff(slack * abs(missing) // max(slack[-1], 1), prepend=0)
+
+
 def sizes_exist(N: int, low: int, high: int) -> bool:
     """Whether some sizes from `low` to `high` sum to `N`."""
     return -(-N // high) <= N // low
@@ -80,7 +87,4 @@ def power_law_sizes(N: int, exponent: float, min_size: int, max_size: int | None
         drawn.append(min(high, max(low, round((low - 0.5) * math.exp(log_size)))))
         total += drawn[-1]
 
-    sizes = np.array(drawn, np.int64)
-    slack = (high - sizes if total < N else sizes - low).cumsum()
-    moved = np.diff(slack * abs(N - total) // max(slack[-1], 1), prepend=0)
-    return (sizes + np.sign(N - total) * moved).tolist()
+    return with_sum(np.array(drawn, np.int64), low, high, N).tolist()

@@ -1,0 +1,171 @@
+"""Place nodes of known degrees in communities that have room for their inner edges.
+
+The communities lie end to end as a row of places, and each place holds a node's degree.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.parameters import MAX_NODES, Array
+from ..graph.counts import row_bounds
+from ..native.draws import uniforms
+from ..native.kernel import Kernel
+from ..native.primitives import below, helper, rare_helper
+from ..native.stream import branch
+from ..native.types import Floats, Int32s, Int64s
+
+ROUNDING = 1e-9
+# The search for trades ends after this many steps for each node: in all, and since the last trade that helped.
+STEPS, PATIENCE = 1000, 100
+
+
+class Places(NamedTuple):
+    first: Int64s  # each community's first place, and then the number of places
+    room: Int64s  # the highest degree that each community has room for
+    community: Int32s
+    degree: Int64s
+    inner: Int64s  # the part of the degree that stays in the community
+    offset: Floats  # for each community, the uniform number that rounds its members' inner degrees
+    scratch: Int64s  # for a histogram of inner degrees
+    mu: float
+
+
+def room(size: Array | int, mu: float) -> Array:
+    """The highest degree whose inner edges fit in a community of this size."""
+    return np.minimum((size - 1 + ROUNDING) / max(1 - mu, 1e-100), MAX_NODES).astype(np.int64)
+
+
+def size_for(degree: Array | float, mu: float) -> Array:
+    """The size of the smallest community that has room for this degree."""
+    return np.ceil((1 - mu) * degree - ROUNDING).astype(np.int64) + 1
+
+
+def place(degrees: Array, sizes: Array, mu: float, key: int) -> Places:
+    """As in LFR, the nodes take any free place that has room, highest degree first. Both arrays are descending."""
+    n, community = len(degrees), np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+    first, taken = row_bounds(sizes), np.arange(n, dtype=np.int64)
+    roomy = first[np.searchsorted(-room(sizes, mu), -degrees, "right")]
+    _take_places.over(0, n, branch(key, 0), np.maximum(roomy, taken + 1), taken, work=n)
+    degree, inner, scratch = np.zeros((3, n), np.int64)
+    degree[taken] = degrees
+    return Places(first, room(sizes, mu), community, degree, inner, uniforms(branch(key, 1), len(sizes)), scratch, mu)
+
+
+def make_room(places: Places, key: int) -> bool:
+    """Trade nodes between communities until a simple graph has the inner degrees of each. False if that fails."""
+    n, half = len(places.degree), int(places.degree.sum()) // 2
+    steps = np.array([STEPS * (n + 5000)], np.int64)
+    return _trade.over(0, len(places.offset), key, places, half, steps, work=30 * n)
+
+
+def split_degrees(places: Places, inner_ends: Array) -> None:
+    """Share out each community's inner ends among its members, in proportion to their degrees."""
+    _split_all.over(0, len(inner_ends), places, inner_ends, work=len(places.degree))
+
+
+@Kernel
+def _take_places(start: int, stop: int, key: int, limit: Int64s, taken: Int64s) -> None:
+    for node in range(start, stop):
+        other = node + below(branch(key, node), limit[node] - node)
+        taken[node], taken[other] = taken[other], taken[node]
+
+
+@Kernel
+def _split_all(start: int, stop: int, places: Places, inner_ends: Int64s) -> None:
+    for community in range(start, stop):
+        _split(places, community, inner_ends[community])
+
+
+@Kernel
+def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: Int64s) -> bool:
+    first, degree, n = places.first, places.degree, len(places.degree)
+    for own in range(start, stop):
+        misfit, last_help, size = _misfit(places, own, half), steps[0], first[own + 1] - first[own]
+        while misfit:
+            # A try costs a step for each member, and seldom mends more than a few ends.
+            if steps[0] < max(misfit * size // 4, last_help - PATIENCE * (n + 5 * size)):
+                return False
+            member = _candidate(degree, first[own], first[own + 1], branch(key, 2 * steps[0]))
+            stranger = _candidate(degree, 0, n, branch(key, 2 * steps[0] + 1))
+            other = places.community[stranger]
+            steps[0] -= 1
+            if other == own or degree[member] == degree[stranger]:
+                continue
+            if degree[member] > places.room[other] or degree[stranger] > places.room[own]:
+                continue
+            steps[0] -= size + first[other + 1] - first[other]
+            before = _misfit(places, other, half)
+            degree[member], degree[stranger] = degree[stranger], degree[member]
+            after = _misfit(places, own, half)
+            if after < misfit and _misfit(places, other, half) <= before:
+                misfit, last_help = after, steps[0]
+            else:
+                degree[member], degree[stranger] = degree[stranger], degree[member]
+    return True
+
+
+@helper
+def _candidate(degree: Int64s, start: int, stop: int, key: int) -> int:
+    """Of 1, 2, 4, ... or 32 random places, the one of highest degree: trades that involve hubs help the most."""
+    best = start + below(branch(key, 0), stop - start)
+    for draw in range(1, 1 << below(key, 6)):
+        other = start + below(branch(key, draw), stop - start)
+        best = other if degree[other] > degree[best] else best
+    return best
+
+
+@rare_helper
+def _misfit(places: Places, community: int, half: int) -> int:
+    """How many ends of the community's edges could find no partner, whichever way its inner edges are rounded."""
+    ends = _ends(places, community)
+    edges = (1 - places.mu) * ends / 2
+    misfit = max(0, ends - half) if places.mu else 0  # the others could not take its leaving edges
+    for whole in range(math.floor(edges + ROUNDING), math.ceil(edges - ROUNDING) + 1):
+        _split(places, community, 2 * whole)
+        misfit += max(0, 2 * whole - ends) + _excess(places, community)
+    return misfit
+
+
+@helper
+def _ends(places: Places, community: int) -> int:
+    ends = 0
+    for member in range(places.first[community], places.first[community + 1]):
+        ends += places.degree[member]
+    return ends
+
+
+@helper
+def _split(places: Places, community: int, inner_ends: int) -> None:
+    """Round each member's part up or down, passing the remainder on, so that the parts have exactly this sum."""
+    ends = max(_ends(places, community), 1)
+    remainder = int(places.offset[community] * ends)
+    for member in range(places.first[community], places.first[community + 1]):
+        remainder += places.degree[member] * inner_ends
+        places.inner[member] = remainder // ends
+        remainder -= places.inner[member] * ends
+
+
+@helper
+def _excess(places: Places, community: int) -> int:
+    """By how much the inner degrees break the condition of Erdős and Gallai, which says if a simple graph has them."""
+    size, at_least = places.first[community + 1] - places.first[community], places.scratch
+    for degree in range(size):
+        at_least[degree] = 0
+    too_high = 0
+    for member in range(places.first[community], places.first[community + 1]):
+        too_high += max(0, places.inner[member] - (size - 1))
+        at_least[min(places.inner[member], size - 1)] += 1
+    for degree in range(size - 1, 0, -1):
+        at_least[degree - 1] += at_least[degree]
+    # The k highest degrees can have at most (at_least[1] - 1) + ... + (at_least[k] - 1) partners.
+    degree, excess, worst = size - 1, 0, 0
+    for k in range(1, size):
+        while at_least[degree] < k:
+            degree -= 1
+        if degree < k:
+            break
+        excess += degree - (at_least[k] - 1)
+        worst = max(worst, excess)
+    return too_high + worst
