@@ -31,7 +31,7 @@ def against_networkx(G, repeats=3):
             parts = nx.community.louvain_communities(U, resolution=resolution, seed=1)
             nx.community.modularity(U, parts, resolution=resolution)
 
-    measure_once(G)  # compiles
+    measure_once(G)  # imports what the measures need
     plain, detecting, ours_plain, ours_all = best_of(
         lambda: measures(G, back),
         louvain,
