@@ -46,6 +46,22 @@ def drop_ins(folder, targets=((250, 1), (20_000, 5))):
                 continue
             times = best_of(partial(ours, seed=seed), partial(peer, seed=seed), repeats=15 if N < 1000 else 2)
             faster(f"{name}, N = {N:,} / NetworkX", *times, target)
+    lfr_beside_networkit()
+
+
+def lfr_beside_networkit(N=20_000):
+    """Both make a mean degree of 20, so the ratio of their times is that per edge. Ours includes the nx.Graph."""
+    import networkit
+
+    def peer():
+        generator = networkit.generators.LFRGenerator(N)
+        generator.generatePowerlawDegreeSequence(20, 50, -2)
+        generator.generatePowerlawCommunitySizeSequence(20, 100, -1)
+        generator.setMu(0.3)
+        return generator.generate()
+
+    ours = partial(nx.lfr_citation_graph, N, 2, 1, 0.3, 20, None, 50, 20, 100, seed=1)
+    faster(f"LFR, N = {N:,} / NetworKit", *best_of(ours, peer), 2)
 
 
 def drop_in_options(folder, N=1_000_000):

@@ -265,6 +265,14 @@ def test_sbm_takes_any_blocks(sizes, directed, seed):
     assert_has_expected_edges(sizes, p, directed, seed, 3 if directed else 1)
 
 
+@pytest.mark.parametrize("sizes", [[30, 30, 30], [10, 30, 47], [1, 2, 5]])
+def test_directed_sbm_serves_a_density_of_one_half_and_refuses_more_for_every_seed(sizes):
+    for seed in range(10):
+        assert_has_expected_edges(sizes, np.full((3, 3), 0.5), True, seed, 3)
+        with pytest.raises(nx.ExceededMaxIterations, match="too high"):
+            nx.sbm_citation_graph(sizes, [[0, 0, 0], [0, 0, 0.7], [0, 0, 0]], seed=seed, directed=True)
+
+
 @pytest.mark.parametrize("z_out", [0, 3, 8])
 def test_girvan_and_newmans_benchmark_has_mean_degree_16(z_out):
     G = nx.sbm_citation_graph([32] * 4, np.where(np.eye(4), (16 - z_out) / 31, z_out / 96), seed=1)

@@ -133,7 +133,7 @@ def _settled(request: Request) -> tuple[PowerLaw, float, LFR]:
                 return degrees, headroom, model
     raise InfeasibleError(
         f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}; "
-        "lower the degrees, raise tau1, or allow larger communities"
+        "lower max_degree or the other degrees, raise tau1, or allow larger communities"
     )
 
 
