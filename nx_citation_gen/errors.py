@@ -17,6 +17,10 @@ class InfeasibleError(ParameterError, nx.ExceededMaxIterations):
     """
 
 
+class UnmetError(ParameterError):
+    """A graph did not come out as it was asked for. Another draw of it might."""
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Turn a failed import of an optional dependency into its install command."""

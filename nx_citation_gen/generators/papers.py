@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from .remembered import remembered
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import networkx as nx
 
     from ..basics.parameters import Array, PerCommunity
@@ -27,6 +29,12 @@ def community_price_pareto_graph(
     densification: PerCommunity = 1.0,
     initial_graph: Any = None,
     create_using: Any = None,
+    overlap: float = 0.0,
+    memberships: int | Sequence[float] = 2,
+    outliers: float = 0.0,
+    levels: Any = None,
+    mu_weight: float | None = None,
+    beta: float = 1.5,
 ) -> nx.Graph:
     """Returns a citation network grown by the Price-Pareto model with communities.
 
@@ -66,6 +74,20 @@ def community_price_pareto_graph(
         A graph with a ``community`` on each node, to be grown to `N` nodes. It is copied, not changed.
     create_using : graph class or instance, default DiGraph
         `Graph` gives the same edges undirected. A multigraph allows repeated citations.
+    overlap : float, default 0
+        The share of the nodes that are in several communities. This and the next three need `mu` or `flows`.
+        See :doc:`/benchmark_kinds`.
+    memberships : int or sequence of floats, default 2
+        Their number of communities, or the probabilities of 2, 3, ... communities.
+    outliers : float, default 0
+        The share of the nodes that are in no community.
+    levels : list of (groups, mu), optional
+        Coarser levels, from fine to coarse. `groups` is their number, or the parent of each community of the level
+        below, and `mu` is the share of the edges whose ends share no group.
+    mu_weight : float, optional
+        Give the edges a ``weight``, with this share of the total on those that leave their communities.
+    beta : float, default 1.5
+        With weights, a node's strength is its degree to this power.
 
     Returns
     -------
@@ -98,7 +120,24 @@ def community_price_pareto_graph(
     """
     from ..price_pareto.model import PricePareto
 
-    model = remembered(PricePareto, p, m, rho, mu, q, out_variance, flows, max_degree, densification)
+    model = remembered(
+        PricePareto,
+        p,
+        m,
+        rho,
+        mu,
+        q,
+        out_variance,
+        flows,
+        max_degree,
+        densification,
+        overlap=overlap,
+        memberships=memberships,
+        outliers=outliers,
+        levels=levels,
+        mu_weight=mu_weight,
+        beta=beta,
+    )
     return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
@@ -112,6 +151,8 @@ def price_pareto_graph(
     out_variance: float | None = None,
     initial_graph: Any = None,
     create_using: Any = None,
+    mu_weight: float | None = None,
+    beta: float = 1.5,
 ) -> nx.Graph:
     """Returns a citation network grown by the Price-Pareto model with one community: the 3DSI model.
 
@@ -129,6 +170,8 @@ def price_pareto_graph(
         The source of randomness.
     q, out_variance, initial_graph, create_using : optional
         As in :func:`community_price_pareto_graph`. The initial graph needs no labels.
+    mu_weight, beta : optional
+        Likewise. With one community, `mu_weight` can only be 0.
 
     Returns
     -------
@@ -156,7 +199,7 @@ def price_pareto_graph(
     """
     from ..price_pareto.model import PricePareto
 
-    model = remembered(PricePareto, 1, m, rho, None, q, out_variance)
+    model = remembered(PricePareto, 1, m, rho, None, q, out_variance, mu_weight=mu_weight, beta=beta)
     return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
 
 
@@ -170,6 +213,8 @@ def vigor_dormancy_graph(
     p: PerCommunity | None = None,
     mu: PerCommunity = 0.0,
     create_using: Any = None,
+    mu_weight: float | None = None,
+    beta: float = 1.5,
 ) -> nx.Graph:
     """Returns a citation network grown by the vigorousness-dormancy model.
 
@@ -196,6 +241,10 @@ def vigor_dormancy_graph(
         The share of references that go to vigorous nodes of other fields.
     create_using : graph class or instance, default DiGraph
         `Graph` gives the same edges undirected.
+    mu_weight : float, optional
+        Give the edges a ``weight``, with this share of the total on those that leave their communities.
+    beta : float, default 1.5
+        With weights, a node's strength is its degree to this power.
 
     Returns
     -------
@@ -228,7 +277,9 @@ def vigor_dormancy_graph(
     """
     from ..vigor_dormancy.model import VigorDormancy
 
-    return remembered(VigorDormancy, m, m0, alpha, p, mu).graph(N, seed, create_using=create_using)
+    return remembered(VigorDormancy, m, m0, alpha, p, mu, mu_weight=mu_weight, beta=beta).graph(
+        N, seed, create_using=create_using
+    )
 
 
 def community_price_pareto_expected_degree_sequence(
@@ -248,29 +299,12 @@ def community_price_pareto_expected_degree_sequence(
     community: int | None = None,
     order: str = "arrival",
     method: str = "finite",
+    **keywords: Any,
 ) -> Array:
     """Returns the expected in-degrees in :func:`community_price_pareto_graph`.
 
-    Parameters
-    ----------
-    N, p, m, rho, mu, q, out_variance, flows, max_degree, densification, initial_graph, create_using
-        As in the generator.
-    community : int, optional
-        Cover only this community's expected members.
-    order : {"arrival", "rank"}
-        Oldest first, or most cited first.
-    method : {"finite", "paper"}
-        What the generator returns, or equation 7 of the paper.
-
-    Returns
-    -------
-    ndarray
-        One value per node.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule.
+    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
     --------
@@ -284,9 +318,9 @@ def community_price_pareto_expected_degree_sequence(
     """
     from ..price_pareto.model import PricePareto
 
-    return PricePareto(p, m, rho, mu, q, out_variance, flows, max_degree, densification).expected_degree_sequence(
-        N, community, order, method, initial_graph=initial_graph, create_using=create_using
-    )
+    return PricePareto(
+        p, m, rho, mu, q, out_variance, flows, max_degree, densification, **keywords
+    ).expected_degree_sequence(N, community, order, method, initial_graph=initial_graph, create_using=create_using)
 
 
 def price_pareto_expected_degree_sequence(
@@ -300,27 +334,12 @@ def price_pareto_expected_degree_sequence(
     create_using: Any = None,
     order: str = "arrival",
     method: str = "finite",
+    **keywords: Any,
 ) -> Array:
     """Returns the expected in-degrees in :func:`price_pareto_graph`.
 
-    Parameters
-    ----------
-    N, m, rho, q, out_variance, initial_graph, create_using
-        As in the generator.
-    order : {"arrival", "rank"}
-        Oldest first, or most cited first.
-    method : {"finite", "paper"}
-        What the generator returns, or equation 7 of the paper, which is equation 1 without self-loops.
-
-    Returns
-    -------
-    ndarray
-        One value per node.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule.
+    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
     --------
@@ -334,7 +353,7 @@ def price_pareto_expected_degree_sequence(
     """
     from ..price_pareto.model import PricePareto
 
-    return PricePareto(1, m, rho, None, q, out_variance).expected_degree_sequence(
+    return PricePareto(1, m, rho, None, q, out_variance, **keywords).expected_degree_sequence(
         N, None, order, method, initial_graph=initial_graph, create_using=create_using
     )
 
@@ -350,29 +369,12 @@ def vigor_dormancy_expected_degree_sequence(
     community: int | None = None,
     order: str = "arrival",
     method: str = "finite",
+    **keywords: Any,
 ) -> Array:
     """Returns the expected in-degrees in :func:`vigor_dormancy_graph`.
 
-    Parameters
-    ----------
-    N, m, m0, alpha, p, mu
-        As in the generator.
-    community : int, optional
-        Cover only this field's expected members.
-    order : {"arrival", "rank"}
-        Oldest first, or most cited first.
-    method : {"finite", "paper"}
-        What the generator returns, or the paper's law, which gives a sequence by rank only.
-
-    Returns
-    -------
-    ndarray
-        One value per node.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule.
+    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
     --------
@@ -386,4 +388,4 @@ def vigor_dormancy_expected_degree_sequence(
     """
     from ..vigor_dormancy.model import VigorDormancy
 
-    return VigorDormancy(m, m0, alpha, p, mu).expected_degree_sequence(N, community, order, method)
+    return VigorDormancy(m, m0, alpha, p, mu, **keywords).expected_degree_sequence(N, community, order, method)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from .remembered import remembered
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import networkx as nx
 
     from ..basics.parameters import Array, PerCommunity
@@ -35,6 +37,12 @@ def topic_space_graph(
     length_by_place: float = 0.0,
     length_by_appeal: float = 0.0,
     latent: bool = False,
+    overlap: float = 0.0,
+    memberships: int | Sequence[float] = 2,
+    outliers: float = 0.0,
+    levels: Any = None,
+    mu_weight: float | None = None,
+    beta: float = 1.5,
 ) -> nx.Graph:
     """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
 
@@ -84,6 +92,19 @@ def topic_space_graph(
         to the more appealing papers. Each is a weight against chance, which has 1; below 0 it acts the other way.
     latent : bool, default False
         Give each node its ``place`` on the ring, from 0 to 1, and its ``appeal``.
+    overlap : float, default 0
+        The share of the nodes that are in several communities. See :doc:`/benchmark_kinds` for this and the next five.
+    memberships : int or sequence of floats, default 2
+        Their number of communities, or the probabilities of 2, 3, ... communities.
+    outliers : float, default 0
+        The share of the nodes that are in no community.
+    levels : list of (groups, mu), optional
+        Coarser levels, from fine to coarse. `groups` is their number, or the parent of each community of the level
+        below, and `mu` is the share of the edges whose ends share no group.
+    mu_weight : float, optional
+        Give the edges a ``weight``, with this share of the total on those that leave their communities.
+    beta : float, default 1.5
+        With weights, a node's strength is its degree to this power.
 
     Returns
     -------
@@ -109,7 +130,25 @@ def topic_space_graph(
 
     shape = width, tail, copying, ageing, fitness, stray
     weights = length_by_time, length_by_place, length_by_appeal
-    model = remembered(TopicSpace, p, m, mu, *shape, flows, out_variance, lengths, adopted, reciprocity, *weights)
+    model = remembered(
+        TopicSpace,
+        p,
+        m,
+        mu,
+        *shape,
+        flows,
+        out_variance,
+        lengths,
+        adopted,
+        reciprocity,
+        *weights,
+        overlap=overlap,
+        memberships=memberships,
+        outliers=outliers,
+        levels=levels,
+        mu_weight=mu_weight,
+        beta=beta,
+    )
     return model.graph(N, seed, create_using=create_using, latent=latent)
 
 
@@ -127,26 +166,8 @@ def topic_space_expected_degree_sequence(
 ) -> Array:
     """Returns the expected in-degrees in :func:`topic_space_graph`, as the mean of seeded graphs.
 
-    Parameters
-    ----------
-    N, p, m, mu, create_using, **parameters
-        As in the generator.
-    community : int, optional
-        Cover only this community's expected members.
-    order : {"arrival", "rank"}
-        Oldest first, or most cited first.
-    method : {"finite"}
-        The model has no published formula.
-
-    Returns
-    -------
-    ndarray
-        One value per node.
-
-    Raises
-    ------
-    ParameterError
-        If a parameter breaks its rule.
+    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
     --------

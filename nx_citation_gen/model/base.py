@@ -21,7 +21,7 @@ from ..graph import export
 from ..graph.citation_graph import CitationGraph
 from ..native.stream import key_from
 from . import storage
-from .delivery import check_room, deliver
+from .delivery import check_request, deliver
 from .process import Process, expected_sizes
 from .registry import model_named
 from .theory.prediction import Prediction, Scenario
@@ -71,7 +71,8 @@ class Model(Process, metaclass=_ModelType):
 
     def __repr__(self) -> str:
         """The call that makes the model, without defaults, and with long sequences cut short."""
-        given = (item.name for item in fields(self) if item.repr and getattr(self, item.name) != item.default)
+        ordered = sorted(fields(self), key=lambda item: item.kw_only is True)
+        given = (item.name for item in ordered if item.repr and getattr(self, item.name) != item.default)
         return f"{type(self).__name__}({', '.join(f'{name}={_shown(getattr(self, name))}' for name in given)})"
 
     def __post_init__(self) -> None:
@@ -327,9 +328,19 @@ class Model(Process, metaclass=_ModelType):
             if not isinstance(community, int | np.integer):
                 refuse("community", "an integer", community)
 
+    @property
+    def _stated_parameters(self) -> dict[str, Any]:
+        """Without the optional keywords that are at their defaults. Releases that lack them can read such a model."""
+        unused = {
+            item.name
+            for item in fields(self)
+            if item.metadata.get("optional") and getattr(self, item.name) == item.default
+        }
+        return {name: value for name, value in self.parameters.items() if name not in unused}
+
     @cached_property
     def _json(self) -> str:
-        return storage.to_text(type(self).__name__, self.parameters, self.labels)
+        return storage.to_text(type(self).__name__, self._stated_parameters, self.labels)
 
 
 def load_model(path: PathLike) -> Model:
@@ -347,7 +358,8 @@ def finite_prediction(model: Model, scenario: Scenario) -> Prediction:
 
     memory.require("arrays", scenario.N, 0)
     if scenario.membership is None:
-        check_room(model, scenario.N, scenario.initial, scenario.multigraph)
+        check_request(model, scenario.N, scenario.initial, scenario.multigraph)
+    scenario = replace(scenario, model=model._for_theory())
     return model.recurrence(scenario) or Simulated(scenario)
 
 
@@ -361,7 +373,7 @@ def remembered_prediction(
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, tuple) and len(value) > LONGEST_SHOWN:
+    if isinstance(value, tuple) and len(value) > LONGEST_SHOWN and not isinstance(value[0], tuple):
         return f"<{len(value):,} values from {min(value):.3g} to {max(value):.3g}>"
     return repr(value)
 

@@ -1,12 +1,13 @@
-"""With the mixing set, every seed gives nearly all of the edges asked for, or else the request is refused."""
+"""Either every seed gives the graph that was asked for, or the request is refused for every seed."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from ..basics.parameters import Array
-from ..errors import ParameterError
+from ..errors import ParameterError, UnmetError
 from ..graph.citation_graph import CitationGraph
 from ..native.draws import shuffled
 from ..native.stream import branch
@@ -14,48 +15,59 @@ from ..sampling.room import share_with_room
 from ..sampling.rounding import round_to_nearest
 from .process import Process, expected_sizes, realise
 
-PROMISED = 0.95
-REQUIRED = 0.96  # of an estimate or a trial graph; the margin lets most other graphs keep the promise
+MARGIN = 0.8  # an estimate or a trial graph may lack only this much of what any other graph may lack
 TRIAL_KEY, MOST_DRAWS = 0x7E57, 40
 LARGEST_SEARCHED = 200_000  # nodes and edges; beyond, the search for an `m` that fits grows no trial graphs
 
 
 def deliver(process: Process, N: int, key: int, initial: CitationGraph, multigraph: bool) -> CitationGraph:
-    """The seed's graph. If chance left it short of edges, it is drawn again, with the expected community sizes."""
-    if process._demand is None or N < 2:
-        return realise(process, N, key, initial, multigraph)
-    check_room(process, N, initial, multigraph)
-    if _has_edges(process, g := realise(process, N, key, initial, multigraph), initial, PROMISED):
-        return g
-    for draw_key in [*(branch(key, -1 - draw) for draw in range(MOST_DRAWS)), TRIAL_KEY]:
-        if _has_edges(process, g := _with_expected_sizes(process, N, draw_key, initial, multigraph), initial, PROMISED):
+    """The seed's graph. If chance left it short of the request, it is drawn again, with the expected sizes."""
+    check_request(process, N, initial, multigraph)
+    for draw in range(MOST_DRAWS):
+        try:
+            if draw:
+                g = _redrawn(process, N, branch(key, -draw), initial, multigraph)
+            else:
+                g = realise(process, N, key, initial, multigraph)
+        except UnmetError:
+            continue
+        if _has_edges(process, g, initial, process._promised_edges):
             return g
-    raise RuntimeError("no graph had the edges that there is room for; please report this, with the model and seed")
+    if _has_edges(process, g := _redrawn(process, N, TRIAL_KEY, initial, multigraph), initial, process._promised_edges):
+        return g
+    raise _no_room(process, N, initial, multigraph)
 
 
-def check_room(process: Process, N: int, initial: CitationGraph, multigraph: bool) -> None:
-    """Refuse a request that lacks room. The answer does not depend on any seed, so a loop over seeds asks once."""
-    if process._demand is None or N < 2 or (not len(initial) and vars(process).get("_has_room") == (N, multigraph)):
+def check_request(process: Process, N: int, initial: CitationGraph, multigraph: bool) -> None:
+    """Refuse a request that cannot be met. The answer does not depend on any seed, so a loop over seeds asks once."""
+    if vars(process).get("_can_meet") == (N, multigraph) and not initial.initial_nodes:
         return
     if not _fits(process, N, initial, multigraph, may_try=True):
-        cap = "" if process._demand.max_degree is None else " and under this max_degree"
-        raise ParameterError(
-            f"N = {N:,} nodes in these communities have no room for {PROMISED:.0%} of the edges at this mixing{cap}; "
-            f"{_what_fits(process, N, initial, multigraph)}, or else use more nodes or fewer communities"
-        )
-    if not len(initial):
-        process.keep(_has_room=(N, multigraph))
+        raise _no_room(process, N, initial, multigraph)
+    if not initial.initial_nodes:
+        process.keep(_can_meet=(N, multigraph))
 
 
 def _fits(process: Process, N: int, initial: CitationGraph, multigraph: bool, may_try: bool) -> bool:
-    """Two estimates settle most requests, and one trial graph the rest."""
-    assert process._demand is not None
-    room = process._demand, *_sizes(process, N, initial), not multigraph
-    if share_with_room(*room, cautious=True) >= REQUIRED:
-        return True
-    if not may_try or share_with_room(*room, cautious=False) < REQUIRED:
-        return False
-    return _has_edges(process, _with_expected_sizes(process, N, TRIAL_KEY, initial, multigraph), initial, REQUIRED)
+    """Two estimates settle most requests, and one trial graph the rest. That graph may raise its own refusal."""
+    (sizes, given), required = _sizes(process, N, initial), 1 - MARGIN * (1 - process._promised_edges)
+    demand, sure = process._demand if N > 1 else None, True
+    if demand is not None and share_with_room(demand, sizes, given, not multigraph, cautious=True) < required:
+        sure = False
+        if share_with_room(demand, sizes, given, not multigraph, cautious=False) < required:
+            return False
+    needs_trial = process._needs_trial(sizes, initial) or not sure
+    if not (needs_trial and may_try):
+        return sure
+    return _has_edges(process, _redrawn(process, N, TRIAL_KEY, initial, multigraph), initial, required)
+
+
+def _no_room(process: Process, N: int, initial: CitationGraph, multigraph: bool) -> ParameterError:
+    cap = " and under this max_degree" if process._demand and process._demand.max_degree else ""
+    return ParameterError(
+        f"N = {N:,} nodes in these communities have no room for {process._promised_edges:.0%} of the edges at this "
+        f"mixing{cap}; {_what_fits(process, N, initial, multigraph)}, or else use more nodes or fewer communities"
+    )
 
 
 def _what_fits(process: Process, N: int, initial: CitationGraph, multigraph: bool) -> str:
@@ -64,14 +76,12 @@ def _what_fits(process: Process, N: int, initial: CitationGraph, multigraph: boo
     one_for_all = isinstance(m, float)
     advice, low, high = "no m would fit", math.log(1e-3 / np.max(m)), 0.0
     for _ in range(11):
-        middle = (low + high) / 2
+        middle, fits = (low + high) / 2, False
         number = float(f"{math.exp(middle) * (m if one_for_all else 1):.2g}")
-        try:
+        with suppress(ParameterError):  # as when the distribution of the out-degrees does not allow this mean
             smaller = replace(process, m=number if one_for_all else np.multiply(m, number))  # type: ignore[call-arg]
             may_try = N * (1 + smaller.each("m") @ smaller.communities.shares) <= LARGEST_SEARCHED
             fits = _fits(smaller, N, initial, multigraph, may_try)
-        except ParameterError:  # the distribution of the out-degrees does not allow this mean
-            fits = False
         if fits:
             advice, low = f"m = {number:g} would fit" if one_for_all else f"m times {number:g} would fit", middle
         else:
@@ -85,13 +95,19 @@ def _sizes(process: Process, N: int, initial: CitationGraph) -> tuple[Array, Arr
     return sizes, np.bincount(initial.community, minlength=len(sizes))
 
 
-def _with_expected_sizes(process: Process, N: int, key: int, initial: CitationGraph, multigraph: bool) -> CitationGraph:
+def _redrawn(process: Process, N: int, key: int, initial: CitationGraph, multigraph: bool) -> CitationGraph:
+    if process._demand is None:
+        return realise(process, N, key, initial, multigraph)
     sizes, given = _sizes(process, N, initial)
     new = shuffled(np.arange(len(sizes), dtype=np.int32).repeat(sizes - given), branch(key, 0))
     return realise(process, N, key, initial, multigraph, np.concatenate([initial.community, new]))
 
 
 def _has_edges(process: Process, g: CitationGraph, initial: CitationGraph, share: float) -> bool:
-    m, new = process.each("m"), g.community[len(initial) :]
-    made = g.number_of_edges() - initial.number_of_edges()
-    return made >= share * m.max() * len(new) or made >= share * math.floor(m[new].sum())
+    if process._demand is None or len(g) < 2:
+        return True
+    m, new, made = process._demand.m, g.community[len(initial) :], g.number_of_edges() - initial.number_of_edges()
+    if made >= share * m.max() * len(new):
+        return True
+    asked = np.append(m, m @ process.communities.shares)[new].sum()  # an outlier's community is -1
+    return made >= share * math.floor(asked)

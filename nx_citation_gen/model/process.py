@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ..native.draws import shuffle_rows
 from ..native.stream import branch
 from ..sampling.communities import Communities
 from ..sampling.room import Demand
+from ..truth.truth import Truth
 
 
 class Edges(NamedTuple):
@@ -30,6 +31,8 @@ class Edges(NamedTuple):
     facts : dict, optional
         With it the process vouches for its arrays, which then go unchecked, and for the values that it gives for
         ``"simple"`` and ``"in_time_order"``.
+    truth : Truth, optional
+        The communities, if the process made them overlap, or added outliers or levels.
 
     See Also
     --------
@@ -40,6 +43,7 @@ class Edges(NamedTuple):
     indices: Array
     latent: Mapping[str, Array] = MappingProxyType({})
     facts: Mapping[str, bool] | None = None
+    truth: Truth | None = None
 
 
 def parameter(help: str, default: Any = MISSING, *, per_community: bool = True) -> Any:
@@ -98,10 +102,33 @@ class Process(ABC):
         """Whether a new node is cited only by later ones."""
         return True
 
+    # The package's own models use these as well.
+
     @property
     def _demand(self) -> Demand | None:
         """What the process asks of its communities, if it promises each one its edges and its mixing."""
         return None
+
+    @property
+    def _promised_edges(self) -> float:
+        """The share of its demand that every graph has."""
+        return 0.95
+
+    @property
+    def _outlier_share(self) -> float:
+        return 0
+
+    def _needs_trial(self, sizes: Array, initial: CitationGraph) -> bool:
+        """Whether only a trial graph can show that the request will be met."""
+        return False
+
+    def _finished(self, g: CitationGraph) -> CitationGraph:
+        """The graph with whatever is added once its edges are known."""
+        return g
+
+    def _for_theory(self) -> Self:
+        """The process without what has no bearing on the degrees."""
+        return self
 
     def _assign(self, N: int, key: int, initial: CitationGraph) -> tuple[Array, Array]:
         """Each node's community, and the communities' sizes."""
@@ -122,7 +149,7 @@ class Process(ABC):
     def communities(self) -> Communities:
         """The checked `p`: `len` counts the communities, and `shares` holds their probabilities."""
         p = getattr(self, "p", None)
-        return Communities(1 if p is None else p)
+        return Communities(1 if p is None else p, self._outlier_share)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -165,5 +192,7 @@ def realise(
     indptr, indices = np.ascontiguousarray(indptr, np.int64), np.ascontiguousarray(indices, np.int32)
     indices = indices if indices.flags.writeable else indices.copy()
     shuffle_rows(indptr, indices, branch(key, 2), len(initial))
-    arrays: dict[str, Any] = {"indptr": indptr, "indices": indices, "community": community}
-    return CitationGraph.unchecked(**arrays, node_data=dict(edges.latent), multigraph=multigraph, **edges.facts or {})
+    truth = Truth(community) if edges.truth is None else edges.truth
+    arrays: dict[str, Any] = {"indptr": indptr, "indices": indices, "truth": truth}
+    g = CitationGraph.unchecked(**arrays, node_data=dict(edges.latent), multigraph=multigraph, **edges.facts or {})
+    return process._finished(g)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..model.process import Edges
+from ..native.stream import branch
 from .growth.layout import grow_edges
 from .parameters import Parameters
 
@@ -87,7 +88,11 @@ class PricePareto(Parameters):
 
     def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
         facts = {} if len(initial) else {"in_time_order": True} | ({} if multigraph else {"simple": True})
-        return Edges(*grow_edges(self, community, sizes, key, initial, not multigraph), facts=facts)
+        indptr, indices = grow_edges(self, community, sizes, key, initial, not multigraph)
+        if self._planting.plain:
+            return Edges(indptr, indices, facts=facts)
+        truth, _ = self._plant(community, sizes, indptr, indices, not multigraph, branch(key, -1))
+        return Edges(indptr, indices, facts=facts, truth=truth)
 
     def recurrence(self, scenario: Scenario) -> Prediction | None:
         from .theory.recurrence import recurrence

@@ -13,14 +13,19 @@ from ..native.draws import shuffled
 from ..native.kernel import Kernel
 from ..native.stream import uniform
 from ..native.types import Floats, Int32s, Int64s
+from .rounding import round_to_nearest
 
 SUM_TOLERANCE = 0.01 + 1e-12
 
 
 class Communities:
-    """A checked `p`: a number of equally likely communities, probabilities, or exact sizes."""
+    """A checked `p`: a number of equally likely communities, probabilities, or exact sizes.
 
-    def __init__(self, p: Any) -> None:
+    A share of the nodes may be `outliers`. They grow as members, and exact sizes may count them or not.
+    """
+
+    def __init__(self, p: Any, outliers: float = 0) -> None:
+        self.outliers = outliers
         self.p: int | tuple[float, ...]
         self.sizes: Array | None = None
         if isinstance(p, numbers.Real):
@@ -49,11 +54,20 @@ class Communities:
         given = np.zeros(len(self)) if given is None else given
         if self.sizes is None:
             return given + self.shares * (N - given.sum())
-        if self.sizes.sum() != N:
-            refuse("N", f"{self.sizes.sum()}, the sum of the exact sizes in p", N)
-        for index in np.flatnonzero(self.sizes < given)[:1]:
-            refuse(f"p[{index}]", f"at least {given[index]}, the community's initial nodes", self.sizes[index])
-        return self.sizes.astype(float)
+        sizes = self._exact_sizes(N)
+        for index in np.flatnonzero(sizes < given)[:1]:
+            refuse(f"p[{index}]", f"at least {given[index]}, the community's initial nodes", sizes[index])
+        return sizes.astype(float)
+
+    def outliers_of(self, N: int) -> Array | None:
+        """If exact sizes leave the outliers out, how many of these grow in each community."""
+        if self.sizes is None or self.sizes.sum() == N:
+            return None
+        if self.sizes.sum() != N - (outliers := round(self.outliers * N)):
+            refuse(
+                "N", f"{self.sizes.sum()}, the sum of the exact sizes in p" + " (plus any outliers)" * bool(outliers), N
+            )
+        return round_to_nearest(outliers * self.shares)
 
     def assign(self, N: int, key: int, given: Array) -> tuple[Array, Array]:
         """The community of each of N nodes, starting with the `given` ones, and the communities' sizes."""
@@ -66,9 +80,10 @@ class Communities:
         if self.sizes is None:
             _draw.over(start, N, key, *self._inverse_cdf, community, sizes, work=(N - start) / 3)
             return community, sizes
-        community[start:] = np.repeat(np.arange(len(self), dtype=np.int32), self.sizes - sizes)
+        exact = self._exact_sizes(N)
+        community[start:] = np.repeat(np.arange(len(self), dtype=np.int32), exact - sizes)
         shuffled(community[start:], key)
-        return community, self.sizes.copy()
+        return community, exact
 
     def inflow(self, leaving: Array) -> Array:
         """What each community receives per member, when each member of community j sends out `leaving[j]`."""
@@ -82,6 +97,10 @@ class Communities:
                 f"mu must be 0 when there is one community, as no reference can leave it; got {np.max(mu):g}. "
                 "Give p two or more communities, or leave mu out"
             )
+
+    def _exact_sizes(self, N: int) -> Array:
+        outliers = self.outliers_of(N)
+        return np.add(self.sizes, 0 if outliers is None else outliers)  # type: ignore[arg-type]
 
     @cached_property
     def _inverse_cdf(self) -> tuple[Array, Array]:

@@ -20,6 +20,10 @@ class Demand(NamedTuple):
     spread: Array  # how many times `m` the longer reference lists are
     max_degree: int | None = None
 
+    def mixing(self, sizes: Array) -> float:
+        """The share of all references that leave their communities."""
+        return float((sizes * self.m) @ self.mu / max(sizes @ self.m, 1e-300))
+
 
 def share_with_room(demand: Demand, sizes: Array, given: Array, simple: bool, cautious: bool) -> float:
     """The share of the edges that can be made: at most, or if `cautious`, by nearly any order of arrival.

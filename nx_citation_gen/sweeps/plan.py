@@ -14,7 +14,7 @@ from ..basics.parameters import number, one_of, refuse, whole_number
 from ..errors import ParameterError, needs_extra
 from ..measures.detectors import DETECTORS, Detector, name_of, parameters_of
 from ..model.base import Model
-from ..model.delivery import check_room
+from ..model.delivery import check_request
 from ..model.process import expected_sizes
 from .trial import Maker, directed_sbm
 
@@ -84,7 +84,7 @@ def _makers(
             N = whole_number("N, or each N of the grid,", arguments.pop("N", None), 1)
             generator, arguments = generator.with_parameters(**arguments), {"N": N}
             expected_sizes(generator, N, initial := generator.starting_graph(N, None))
-            check_room(generator, N, initial, multigraph=False)
+            check_request(generator, N, initial, multigraph=False)
         yield {"generator": name, **point}, Maker(generator, arguments)
         for kind, baseline in baselines.items():
             label = kind if len(generators) == 1 and kind != name else f"{kind} for {name}"

@@ -13,7 +13,7 @@ from ..native.primitives import helper
 from ..native.stream import branch, uniform
 from ..native.types import Floats, Int32s, Int64s, Int64s2D
 from ..sampling.rounding import round_at_random
-from .routes import Routes
+from ..sampling.routes import Routes
 
 # The columns of a community's account, which count down as its papers are grown.
 REFERENCES, LEAVING, FEWEST_LEAVING, MOST_LEAVING, ARRIVED, ACCOUNT_WIDTH = range(6)

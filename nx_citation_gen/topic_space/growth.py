@@ -7,19 +7,21 @@ from ..graph.counts import occurrences
 from ..model.process import Edges
 from ..native.stream import branch
 from ..sampling.cited import make_cited_set
+from ..sampling.planting.hierarchy import make_hierarchy
+from ..sampling.routes import make_routes
 from .budget import make_budget
 from .kernel import Papers, Scratch, grow
 from .papers import appeal_at, appeal_levels, places, wanted_lengths
 from .parameters import Parameters
 from .rewiring import adopt, reciprocate
-from .routes import make_routes
 from .shelf import make_shelf
 
 
 def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> Edges:
     N, m, mu = len(community), model.each("m"), model.leaving_share
     routes = make_routes(model.flows, community, sizes)
-    place, arc = places(model.stray * mu, routes, branch(key, 0))
+    hierarchy = make_hierarchy(model._planting, model._demand, sizes) if model.levels else None
+    place, arc = places(model.stray * mu, routes, hierarchy, branch(key, 0))
     level = appeal_levels(N, branch(key, 1))
     appeal = appeal_at(level, model.fitness)
     budget = make_budget(
@@ -34,7 +36,11 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> E
 
     degree = occurrences(indices, N).astype(np.int32, copy=False)
     adopt(model.adopted, place, routes, indptr, indices, degree, branch(key, 5))
+    truth, reaches = None, None
+    if not model._planting.plain:
+        truth, reaches = model._plant(community, sizes, indptr, indices, True, branch(key, 7))
     if model.reciprocity:
-        indptr, indices = reciprocate(model.reciprocity, routes, indptr, indices, degree, branch(key, 6))
+        reaches = np.zeros(len(indices), np.int8) if reaches is None else reaches
+        indptr, indices = reciprocate(model.reciprocity, routes, indptr, indices, reaches, branch(key, 6))
     facts = {"simple": True} | ({} if model.reciprocity else {"in_time_order": True})
-    return Edges(indptr, indices, {"place": place, "appeal": appeal}, facts)
+    return Edges(indptr, indices, {"place": place, "appeal": appeal}, facts, truth)

@@ -6,10 +6,10 @@ from ..basics.parameters import Array
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper, prefetch, rare_helper, unsigned
 from ..native.stream import branch, uniform, unit
-from ..native.types import Float32s, Floats, Int32s, Int64s
+from ..native.types import Float32s, Floats, Floats2D, Int32s, Int64s
 from ..sampling.cited import has_cited
+from ..sampling.routes import NO_ROUTE, Routes, destination, route_to
 from .budget import ARRIVED, FEWEST_LEAVING, LEAVING, MOST_LEAVING, REFERENCES, Budget
-from .routes import NO_ROUTE, Routes, destination, route_to
 from .shelf import EMPTY, NODE_BITS, Shelf, look_near, look_within, make_room, prefetch_place, show
 
 # A reference is proposed by copying, then from nearby, then from a whole arc, until these many tries have failed.
@@ -22,7 +22,7 @@ PREFETCH_AHEAD = 2
 class Papers(NamedTuple):
     place: Floats
     appeal: Float32s
-    arc: Floats  # where each community's arc starts, and the last ends
+    arc: Floats2D  # where each community's arc starts and ends
     copying: float
     mean_length: Floats  # of each community
 
@@ -76,7 +76,7 @@ def grow(
                 else:
                     leaves = may_leave > 0 and (may_stay <= 0 or uniform(draw, 0) < mu)
                     arc = destination(routes, own, branch(draw, 1)) if leaves else own
-                    entry = look_within(shelf, papers.arc[arc], papers.arc[arc + 1], unit(draw))
+                    entry = look_within(shelf, papers.arc[arc, 0], papers.arc[arc, 1], unit(draw))
                 cited_community, tolerance = entry >> 32, slack * ((draw & 0xFFFF) + 1) * 2.0**-16
                 leaves = cited_community != own
                 wanted = (may_leave > 0) & (surplus < tolerance) if leaves else (may_stay > 0) & (-surplus < tolerance)

@@ -2,27 +2,30 @@
 
 import numpy as np
 
-from ..basics.arrays import starts_of
+from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
 from ..native.draws import shuffled, uniforms
 from ..native.kernel import Kernel
 from ..native.stream import branch, uniform
-from ..native.types import Floats, Int32s, Int64s
+from ..native.types import Floats, Floats2D, Int32s, Int64s
 from ..sampling.histogram import length_histogram
 from ..sampling.lengths import draw_lengths
+from ..sampling.planting.hierarchy import Hierarchy, related
+from ..sampling.routes import Routes, destination
 from .parameters import Parameters
-from .routes import Routes, destination
 
 STRAYS_SPAN = 0.25  # of an arc: one community's strays keep together, as the subjects that two fields share do
 STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' lists are alike in length
 
 
-def places(straying: Array, routes: Routes, key: int) -> tuple[Array, Array]:
-    """Each paper's place, and the bounds of the arcs, which are as long as they have papers."""
+def places(straying: Array, routes: Routes, hierarchy: Hierarchy | None, key: int) -> tuple[Array, Array]:
+    """Each paper's place, and where each arc starts and ends. Arcs are as long as they have papers."""
     N = len(routes.community)
-    lies_in, residents, place = np.empty(N, np.int32), np.zeros(len(straying) + 1, np.int64), np.empty(N)
-    _choose_arcs.over(0, N, branch(key, 0), straying, routes, lies_in, residents, work=N / 3)
-    arc = starts_of(residents) / max(N, 1)
+    lies_in, residents, place = np.empty(N, np.int32), np.zeros(len(straying), np.int64), np.empty(N)
+    _choose_arcs.over(0, N, branch(key, 0), straying, routes, hierarchy, lies_in, residents, work=N / 3)
+    order, arc = slice(None) if hierarchy is None else hierarchy.order, np.empty((len(residents), 2))
+    bounds = row_bounds(residents[order]) / max(N, 1)
+    arc[order, 0], arc[order, 1] = bounds[:-1], bounds[1:]
     _place.over(0, N, branch(key, 1), routes.community, lies_in, arc, place, work=N / 4)
     return place, arc
 
@@ -60,20 +63,27 @@ def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Arr
 
 @Kernel
 def _choose_arcs(
-    start: int, stop: int, key: int, straying: Floats, routes: Routes, lies_in: Int32s, residents: Int64s
+    start: int,
+    stop: int,
+    key: int,
+    straying: Floats,
+    routes: Routes,
+    hierarchy: Hierarchy | None,
+    lies_in: Int32s,
+    residents: Int64s,
 ) -> None:
     for node in range(start, stop):
         arc, draw = routes.community[node] + 0, branch(key, node)
         if uniform(draw, 0) < straying[arc]:
-            arc = destination(routes, arc, draw)
+            arc = destination(routes, arc, draw) if hierarchy is None else related(hierarchy, routes, arc, draw)
         lies_in[node] = arc
         residents[arc] += 1
 
 
 @Kernel
-def _place(start: int, stop: int, key: int, community: Int32s, lies_in: Int32s, arc: Floats, place: Floats) -> None:
+def _place(start: int, stop: int, key: int, community: Int32s, lies_in: Int32s, arc: Floats2D, place: Floats) -> None:
     for node in range(start, stop):
-        low, high = arc[lies_in[node]], arc[lies_in[node] + 1]
+        low, high = arc[lies_in[node], 0], arc[lies_in[node], 1]
         along = uniform(key, node)
         if community[node] != lies_in[node]:
             along = uniform(branch(key, -1 - community[node]), lies_in[node]) + STRAYS_SPAN * along

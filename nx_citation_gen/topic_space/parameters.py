@@ -10,7 +10,7 @@ from ..basics.arrays import read_only
 from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..model.base import Model
+from ..model.extensions import Plantable
 from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
@@ -26,7 +26,7 @@ RULES |= dict.fromkeys(["length_by_time", "length_by_place", "length_by_appeal"]
 
 
 @dataclass(frozen=True)
-class Parameters(Model):
+class Parameters(Plantable):
     p: PerCommunity
     m: PerCommunity
     mu: PerCommunity | None

@@ -9,8 +9,8 @@ from ..native.draws import shuffled, uniforms
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper
 from ..native.stream import branch, uniform
-from ..native.types import Bools, Int32s, Int64s
-from .routes import Routes
+from ..native.types import Bools, Int8s, Int32s, Int64s
+from ..sampling.routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
 MOST_ADOPTED = 5
@@ -68,14 +68,14 @@ def _adopt(
 
 
 def reciprocate(
-    share: float, routes: Routes, indptr: Array, indices: Array, degree: Array, key: int
+    share: float, routes: Routes, indptr: Array, indices: Array, reaches: Array, key: int
 ) -> tuple[Array, Array]:
     """Make a share of the edges mutual, those between the nearest contemporaries first.
 
     For each answer that it makes, a paper gives up one of its own references. If that does not reach the share, other
-    papers of its community give up theirs.
+    papers of its community give up theirs. A reference is given up only for an answer that has the same reach.
     """
-    N, edges = len(degree), len(indices)
+    N, edges, degree = len(routes.community), len(indices), occurrences(indices, len(routes.community)).astype(np.int32)
     sources, mutual = np.arange(N, dtype=np.int32).repeat(np.diff(indptr)), np.zeros(edges, bool)
     missing = np.array([int(share * edges / 2 + uniform(key, 0))], np.int64)
     delay = (sources - indices) * uniforms(branch(key, 1), edges)
@@ -83,11 +83,13 @@ def reciprocate(
         if missing[0]:
             soonest = np.flatnonzero(delay <= np.partition(delay, most - 1)[most - 1])
             soonest = soonest[np.argsort(delay[soonest], kind="stable")]
-            _answer.over(0, len(soonest), soonest, routes, indptr, sources, indices, degree, mutual, missing, work=most)
+            _answer.over(
+                0, len(soonest), soonest, routes, indptr, sources, indices, reaches, degree, mutual, missing, work=most
+            )
     if not missing[0]:
         return indptr, indices
 
-    flow, answer_flow = _flow_of(routes, sources, indices), _flow_of(routes, indices, sources)
+    flow, answer_flow = _flow_of(routes, sources, indices, reaches), _flow_of(routes, indices, sources, reaches)
     by_flow = shuffled(np.arange(edges), branch(key, 2))
     by_flow = by_flow[np.argsort(flow[by_flow], kind="stable")]
     first, end = (np.searchsorted(flow[by_flow], answer_flow, side) for side in ("left", "right"))
@@ -105,6 +107,7 @@ def _answer(
     indptr: Int64s,
     sources: Int32s,
     indices: Int32s,
+    reaches: Int8s,
     degree: Int32s,
     mutual: Bools,
     missing: Int64s,
@@ -117,7 +120,8 @@ def _answer(
                 break
             former = indices[own]
             stays_linked = degree[former] > 1 or indptr[former + 1] > indptr[former]
-            if not mutual[own] and stays_linked and _same_flow(routes, paper, former, citer):
+            alike = reaches[own] == reaches[edge] and _same_flow(routes, paper, former, citer)
+            if not mutual[own] and stays_linked and alike:
                 indices[own], mutual[own], mutual[edge] = citer, True, True
                 degree[former], degree[citer], missing[0] = degree[former] - 1, degree[citer] + 1, missing[0] - 1
 
@@ -146,9 +150,9 @@ def _answer_for_others(
                 missing[0] -= 1
 
 
-def _flow_of(routes: Routes, sources: Array, targets: Array) -> Array:
+def _flow_of(routes: Routes, sources: Array, targets: Array, reaches: Array) -> Array:
     citing, cited = routes.community[sources].astype(np.int64), routes.community[targets]
-    return citing << 32 | (cited if routes.by_flows else cited != citing)
+    return (citing << 32 | (cited if routes.by_flows else cited != citing)) << 6 | reaches
 
 
 @helper

@@ -14,7 +14,7 @@ from ..basics.parameters import COUNT, POSITIVE, SHARE, Array, PerCommunity, per
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph, edgeless
 from ..graph.counts import ranks_within
-from ..model.base import Model
+from ..model.extensions import Weighted
 from ..model.process import parameter
 from ..native.draws import shuffled
 from ..native.stream import branch
@@ -24,7 +24,7 @@ SMALLEST_ALPHA = 1e-100
 
 
 @dataclass(frozen=True)
-class Parameters(Model):
+class Parameters(Weighted):
     m: PerCommunity
     m0: PerCommunity = parameter("Initial nodes per field, above m.")
     alpha: PerCommunity = parameter("Offset in the deactivation weight; inf is allowed.")

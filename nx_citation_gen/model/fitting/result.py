@@ -238,7 +238,9 @@ class Fit:
 
     def _shared_parameters(self) -> list[str]:
         """Lines about the parameters that have one value for all communities."""
-        shared = [f"{name} = {value:.3g}" for name, value in self.model.parameters.items() if isinstance(value, float)]
+        shared = [
+            f"{name} = {value:.3g}" for name, value in self.model._stated_parameters.items() if isinstance(value, float)
+        ]
         return [", ".join(shared) + "."] if shared else []
 
     def _counted_intervals(self, level: float) -> dict[str, Array]:

@@ -44,6 +44,11 @@ class Scenario:
         return np.bincount(self.membership, minlength=len(self.model.communities)).astype(float)
 
     @cached_property
+    def members(self) -> Array:
+        """The sizes, without the nodes that become outliers."""
+        return self.sizes * (1 - round(self.model._outlier_share * self.N) / max(self.N, 1))
+
+    @cached_property
     def edges(self) -> float:
         return self.model.expected_edges(self.sizes, self.initial, self.multigraph)
 
@@ -57,7 +62,7 @@ class Scenario:
         return examples, class_of.ravel().astype(np.int64)
 
     def length(self, community: int | None) -> int:
-        return self.N if community is None else round(self.sizes[community])
+        return self.N if community is None else round(self.members[community])
 
     def runs(
         self, measure: Callable[[CitationGraph], Result], most: int, nodes: int | None = None, first: int = 0

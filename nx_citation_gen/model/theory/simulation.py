@@ -10,7 +10,9 @@ from ...basics.arrays import starts_of, tail_sums
 from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import leaving_references, ranks_within
+from ...graph.selection import select
 from ...measures.degrees import gini_by_community, sorted_within
+from ...truth.mixing import leaving_edges
 from ..process import Process
 from .prediction import FromSurvival, Scenario
 from .smoothing import smoothed
@@ -85,15 +87,19 @@ class Simulated(FromSurvival):
         if whole_graph:
             return np.array([self.scenario.N]), np.zeros(1, np.int64)
         examples, class_of = self.scenario.equivalent
-        return np.rint(self.scenario.sizes[examples]).astype(np.int64), class_of
+        return np.rint(self.scenario.members[examples]).astype(np.int64), class_of
 
     def _runs(self, whole_graph: bool, measure: Callable[[Array, Array], Any], pooled: bool = False) -> Iterator[Any]:
         """A measure of each run's communities and in-degrees."""
         degrees = self._pooled if pooled else CitationGraph.in_degree
-        return self.scenario.runs(
-            lambda g: measure(np.zeros_like(g.community) if whole_graph else g.community, degrees(g)),
-            _most_runs(self.scenario),
-        )
+
+        def measured(g: CitationGraph) -> Any:
+            if whole_graph:
+                return measure(np.zeros_like(g.community), degrees(g))
+            members = slice(None) if g.truth.outliers is None else ~g.truth.outliers
+            return measure(g.community[members], degrees(g)[members])
+
+        return self.scenario.runs(measured, _most_runs(self.scenario))
 
     def _sequence(self, community: int | None, by_rank: bool) -> Array:
         scenario, initial = self.scenario, self.scenario.initial
@@ -171,7 +177,7 @@ class Simulated(FromSurvival):
 
 
 def mean_mixing(model: Process, N: int, community: int | None) -> float:
-    scenario, mixing = Scenario(model, N, model.starting_graph(N, None), False), _Means(())
+    scenario, mixing = Scenario(model._for_theory(), N, model.starting_graph(N, None), False), _Means(())
     for leaving, made in scenario.runs(lambda g: _references(g, community), _most_runs(scenario)):
         mixing.add(leaving, made)
         if mixing.settled(8, 0, 0.001):
@@ -180,8 +186,13 @@ def mean_mixing(model: Process, N: int, community: int | None) -> float:
 
 
 def _references(g: CitationGraph, community: int | None) -> tuple[Array, Array]:
+    if g.truth.outliers is not None:
+        g = select(g, nodes=~g.truth.outliers)
     nodes = slice(None) if community is None else g.community == community
-    return leaving_references(g)[nodes].sum(), g.out_degree()[nodes].sum()
+    if g.truth.further is None:
+        return leaving_references(g)[nodes].sum(), g.out_degree()[nodes].sum()
+    leaving = np.bincount(g.sources(), leaving_edges(g.truth, g.indptr, g.indices), len(g))
+    return leaving[nodes].sum(), g.out_degree()[nodes].sum()
 
 
 def _most_runs(scenario: Scenario) -> int:

@@ -14,7 +14,8 @@ from ..parameters import Parameters
 class MeanField(Prediction):
     def __init__(self, model: Parameters, scenario: Scenario) -> None:
         super().__init__(scenario)
-        for name, used in ("max_degree", model.max_degree), ("densification", model.densifies):
+        extensions = {"max_degree": model.max_degree, "densification": model.densifies}
+        for name, used in (extensions | {"overlap, outliers or levels": not model._planting.plain}).items():
             if used:
                 raise ParameterError(f"the paper does not cover {name}; use method='finite'")
         self.q, self.p, (self.a, self.b) = model.each("q"), model.communities.shares, model.citation_rates

@@ -39,6 +39,8 @@ def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
     present = model.communities.shares > 0
     if model.ages or model.densifies or model.max_degree is not None or len(scenario.initial):
         return None
+    if not model._planting.plain:
+        return None
     if not scenario.sizes[present].all() or scenario.sizes[~present].any():
         return None
     if scenario.membership is not None:  # the rates depend on the sizes, and these are known

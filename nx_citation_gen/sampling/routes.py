@@ -10,7 +10,7 @@ from ..graph.counts import grouped
 from ..native.primitives import below, helper
 from ..native.stream import unit
 from ..native.types import Floats, Int32s, Int64s
-from ..sampling.flows import Flows
+from .flows import Flows
 
 NO_ROUTE = -1
 

@@ -1,0 +1,138 @@
+"""The two passes over a grown graph: one makes its edges follow the cover, the other sets the mixing at each level."""
+
+from ...basics.parameters import Array
+from ...native.kernel import Kernel
+from ...native.primitives import below, helper, prefetch, unsigned
+from ...native.stream import branch, uniform
+from ...native.types import Int8s, Int64s
+from .cover import OUTLIER, any_community, belongs, community_of, count_of, reach
+from .exchange import ANY_REACH, Exchange, find, pop, swap
+from .hierarchy import NONE, at_distance, distance
+
+PREFETCH_AHEAD = 32  # edges
+PATIENCE, LONGEST_WAIT = 4, 16  # targets that may wait for a free reference before one is made free; and at all
+
+
+@Kernel
+def follow_cover(
+    start: int, stop: int, key: int, exchange: Exchange, to_come: Int64s, reaches: Int8s, counts: Int64s
+) -> None:
+    """Spread the inner edges of overlapping nodes over their communities, and the edges of outliers over all.
+
+    `to_come` counts each community's members that have not arrived. Each edge's reach is stored, and counted.
+
+    Such a node's citations wait for a new citer: in stack `k + c` for a member of community c, or in one of the
+    last two stacks for anyone. Those two take turns, so that no node takes back what it has just given up.
+    """
+    cover, indices, k = exchange.cover, exchange.indices, len(to_come)
+    for node in range(start, stop):
+        code, first, end = cover.code[node] + 0, exchange.indptr[node], exchange.indptr[node + 1]
+        for number in range(count_of(cover, code)):
+            to_come[community_of(cover, code, number)] -= 1
+        for edge in range(first, end):
+            prefetch(cover.code, indices[unsigned(min(edge + PREFETCH_AHEAD, len(indices) - 1))])
+            theirs = cover.code[unsigned(indices[unsigned(edge)])] + 0
+            if code | theirs >= 0:
+                reaches[unsigned(edge)] = distance(exchange.hierarchy, code, theirs)
+            else:
+                _redirect(exchange, to_come, node, edge, branch(key, 2 * edge))
+                theirs = cover.code[unsigned(indices[unsigned(edge)])] + 0
+                reaches[unsigned(edge)] = reach(cover, exchange.hierarchy, code, theirs)
+        for number in range(-1, count_of(cover, code) if end > first else -1):
+            community = community_of(cover, code, number) if number >= 0 else OUTLIER
+            stack = k + community if number >= 0 else 2 * k + (node & 1)
+            patience = min(PATIENCE, to_come[community] // 8) if number >= 0 else 0
+            if exchange.height[stack] > patience:
+                _make_room(exchange, node, stack, patience, community, reaches, branch(key, 2 * first + 1) + number)
+        for edge in range(first, end):
+            counts[unsigned(reaches[unsigned(edge)])] += 1
+        exchange.arrived[exchange.routes.community[node]] += 1
+
+
+@helper
+def _redirect(exchange: Exchange, to_come: Array, node: int, edge: int, key: int) -> None:
+    """Each end of an edge draws one of its communities. If these differ, the two ends part."""
+    cover, first_community, k, old = exchange.cover, exchange.routes.community, len(to_come), exchange.indices[edge]
+    code, theirs, inner = cover.code[node] + 0, cover.code[old] + 0, first_community[old] == first_community[node]
+    home = any_community(cover, theirs, branch(key, -1))
+    if code == OUTLIER:
+        wanted, inner = first_community[below(key, node)] + 0, False
+    elif inner or theirs == OUTLIER:
+        wanted = any_community(cover, code, key) if inner else first_community[old] + 0
+    else:
+        return
+    if wanted == home:
+        return
+    stack = home
+    if theirs < 0:
+        waiting, citers = (
+            (k + home, to_come[home]) if theirs != OUTLIER else (2 * k + 1 - (node & 1), len(cover.code) - node - 2)
+        )
+        if exchange.height[waiting] < min(citers, LONGEST_WAIT + exchange.indptr[node + 1] - exchange.indptr[node]):
+            stack = waiting
+        elif theirs == OUTLIER or (inner and belongs(cover, theirs, wanted)):
+            return  # no one else has room to cite it
+    new = pop(exchange, k + wanted, node, ANY_REACH) if inner else NONE
+    if new == NONE:
+        new = find(exchange, wanted, node, ANY_REACH, key)
+    if new != NONE:
+        swap(exchange, edge, new, stack)
+
+
+@helper
+def _make_room(
+    exchange: Exchange, node: int, stack: int, patience: int, community: int, reaches: Array, key: int
+) -> None:
+    """Cite waiting targets in place of random references within the community, or for outliers of any references."""
+    cover, first, length = exchange.cover, exchange.indptr[node], exchange.indptr[node + 1] - exchange.indptr[node]
+    for attempt in range(2 * length + 2):
+        draw = branch(key, attempt)
+        edge = first + below(draw, length)
+        theirs = cover.code[exchange.indices[edge]] + 0
+        if theirs != OUTLIER and (community == OUTLIER or belongs(cover, theirs, community)):
+            new = pop(exchange, stack, node, ANY_REACH)
+            if new == NONE:
+                break
+            swap(
+                exchange,
+                edge,
+                new,
+                any_community(cover, theirs, branch(draw, 0)) if community == OUTLIER else community,
+            )
+            reaches[edge] = reach(cover, exchange.hierarchy, cover.code[node] + 0, cover.code[new] + 0)
+            if exchange.height[stack] <= patience:
+                break
+
+
+@Kernel
+def set_mixing(
+    start: int, stop: int, key: int, exchange: Exchange, reaches: Int8s, surplus: Int64s, to_come: Int64s
+) -> None:
+    """Turn a uniform sample of the edges whose reach is in `surplus` into edges of a reach that is lacking.
+
+    `to_come` counts, by reach, the edges that have not been passed.
+    """
+    for node in range(start, stop):
+        for edge in range(exchange.indptr[node], exchange.indptr[node + 1]):
+            steps = unsigned(reaches[unsigned(edge)])
+            if uniform(key, 2 * edge) * to_come[steps] < surplus[steps]:
+                _change_reach(exchange, node, edge, reaches, surplus, branch(key, 2 * edge + 1))
+            to_come[steps] -= 1
+        exchange.arrived[exchange.routes.community[node]] += 1
+
+
+@helper
+def _change_reach(exchange: Exchange, node: int, edge: int, reaches: Array, surplus: Array, key: int) -> None:
+    cover, steps, lacking = exchange.cover, 0, 0
+    for other in range(len(surplus)):  # a reach in proportion to what it lacks
+        if surplus[other] < 0:
+            lacking -= surplus[other]
+            steps = other if below(branch(key, -4 - other), lacking) < -surplus[other] else steps
+    own = any_community(cover, cover.code[node] + 0, branch(key, -1))
+    wanted = at_distance(exchange.hierarchy, exchange.routes, own, steps, branch(key, -2))
+    new = find(exchange, wanted, node, steps, key) if wanted != NONE else NONE
+    if new != NONE:
+        swap(exchange, edge, new, any_community(cover, cover.code[exchange.indices[edge]] + 0, branch(key, -3)))
+        surplus[reaches[edge]] -= 1
+        surplus[steps] += 1
+        reaches[edge] = steps

@@ -1,0 +1,74 @@
+"""Choose the ground truth, and rewire the graph to follow it. Every node keeps its number of references."""
+
+import numpy as np
+
+from ...basics.arrays import tail_sums
+from ...basics.parameters import Array
+from ...errors import UnmetError
+from ...graph.counts import occurrences
+from ...native.stream import branch
+from ...truth.truth import Truth
+from ..room import Demand
+from ..routes import Routes
+from .cover import make_cover, truth_of
+from .exchange import make_exchange
+from .hierarchy import make_hierarchy
+from .kernels import follow_cover, set_mixing
+from .request import Planting
+
+MIXING, UPPER_MIXING = 0.005, 0.01  # what is promised
+CLOSE, MOST_PASSES = 0.0002, 12
+
+
+def is_easy(planting: Planting, demand: Demand, sizes: Array) -> bool:
+    """Whether a large graph surely has room for the edges that each level wants."""
+    if demand.flows or demand.max_degree or planting.overlap + planting.outliers > 0.5:
+        return False
+    hierarchy, leaving = make_hierarchy(planting, demand, sizes), sizes * demand.m * demand.mu
+    pairs = sizes * np.diff(hierarchy.end - hierarchy.start, axis=0)  # at each distance from each community
+    wanted = leaving.sum() * np.diff(hierarchy.shares, prepend=0)
+    return bool((np.minimum(leaving, pairs / 10).sum(axis=1) >= wanted * (1 - 1e-9)).all())
+
+
+def plant(
+    planting: Planting,
+    demand: Demand,
+    routes: Routes,
+    outliers_of: Array | None,
+    indptr: Array,
+    indices: Array,
+    simple: bool,
+    key: int,
+) -> tuple[Truth, Array]:
+    """The references in `indices`, which all go to earlier nodes, are changed in place.
+
+    Returns the truth, and each edge's reach: the lowest level at which its ends share a community or a group.
+    """
+    N, sizes, lengths = len(routes.community), np.diff(routes.first_member), np.diff(indptr)
+    hierarchy = make_hierarchy(planting, demand, sizes)
+    cover = make_cover(planting, hierarchy, routes, outliers_of, branch(key, 0))
+    free = np.empty(0) if demand.max_degree is None else demand.max_degree - lengths - occurrences(indices, N)
+    graph = cover, hierarchy, routes, indptr, indices, simple, free.astype(np.int32)
+    work = N + len(indices) * (1 + lengths.max(initial=0) / 100)
+
+    reaches, counts = np.empty(len(indices), np.int8), np.zeros(len(hierarchy.group) + 1, np.int64)
+    members = occurrences(np.append(cover.code[cover.code >= 0], cover.communities), len(sizes)).astype(np.int64)
+    follow_cover.over(0, N, branch(key, 1), make_exchange(*graph), members, reaches, counts, work=work)
+
+    mixings, counted = planting.mixings(demand.mixing(sizes)), counts[:-1].sum()  # without the outliers' edges
+    wanted = np.append(-np.diff(np.rint(counted * np.r_[1, mixings, 0])), counts[-1]).astype(np.int64)
+    surplus = counts - wanted
+    for number in range(MOST_PASSES):
+        if abs(surplus).max() <= CLOSE * counted:
+            break
+        set_mixing.over(
+            0, N, branch(key, 2 + number), make_exchange(*graph), reaches, surplus, wanted + surplus, work=work
+        )
+    for level, excess in enumerate(tail_sums(surplus)[1:-1]):
+        if abs(excess) > max((UPPER_MIXING if level else MIXING) * counted - 0.5, 0):
+            raise UnmetError(
+                f"the mixing at level {level} comes to {mixings[level] + excess / counted:.3f} in place of "
+                f"{mixings[level]:g}, as too few pairs of nodes {'share' if excess > 0 else 'do not share'} a "
+                f"{'group' if level else 'community'}; change the overlap, the levels, the sizes or the flows"
+            )
+    return truth_of(cover, routes.community, planting.parents(len(sizes))), reaches
