@@ -93,21 +93,25 @@ def naive_graph(source, N, count, m, mu, overlap, outliers):
             if own[node] and own[target]:
                 leaves, community = source.random() < mu, source.choice(own[node])
                 for target in iter(lambda: source.randrange(node), None):  # noqa: B023
-                    apart = not set(own[node]) & set(own[target])
-                    if own[target] and (apart if leaves else source.choice(own[target]) == community):
+                    if leaves:  # a node in two communities is apart from fewer others, and yet is cited as often
+                        evened = (count - len(own[node]) - 1) / (count - 1) if len(own[target]) == 1 else 1
+                        fits = not set(own[node]) & set(own[target]) and source.random() < evened
+                    else:
+                        fits = source.choice(own[target] or [None]) == community
+                    if own[target] and fits:
                         break
             edges.append((node, target))
     return own, edges
 
 
 def summary(own, edges):
-    """Who is cited, through which of its communities, and from how far away in time."""
+    """Who is cited, and through which of its communities."""
     rows = []
     for u, v in edges:
         shared = set(own[u]) & set(own[v])
         by_first = [len(own[end]) == 2 and (own[end][0] in shared) - (own[end][1] in shared) for end in (u, v)]
         kinds = [len(own[v]) == 0, len(own[v]) == 2, not own[u] and not own[v], not own[u] and 0 in own[v][:1]]
-        rows.append([*by_first, *kinds, not own[v] and 0 in own[u][:1], v / u, v / u * (not own[v])])
+        rows.append([*by_first, *kinds, not own[v] and 0 in own[u][:1]])
     return np.mean(rows, axis=0)
 
 
@@ -118,6 +122,13 @@ def test_agrees_with_a_naive_simulator():
         G = model.graph(N, seed)
         ours.append(summary([*dict(G.nodes(data="communities")).values()], G.edges(range(N // 2, N))))
     assert_same_means(ours, [summary(*naive_graph(source, N, 6, 3, 0.3, 0.3, 0.2)) for _ in range(60)])
+
+
+def test_references_stay_as_old_as_they_grew():
+    """An exchanged target waits some arrivals for its new citer. In a large graph that is nothing."""
+    graphs = (ncg.PricePareto(6, 3, 0, 0.3, **ALL | {"mu_weight": None}).sample(200_000, seed) for seed in range(8))
+    waits = [np.mean((g.sources() / 2 - g.indices)[g.indptr[100_000] :]) for g in graphs]
+    assert abs(np.mean(waits)) < 0.005 * 75_000  # half a percent of the mean age
 
 
 @pytest.mark.parametrize("make", MODELS)

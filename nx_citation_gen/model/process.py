@@ -68,7 +68,8 @@ class Process(ABC):
         """The edges of nodes whose communities are known. The first of them are `initial`.
 
         `sizes` counts each community's nodes. All chance must come from `key`, an integer of 63 random bits. Each new
-        node's references are shuffled afterwards.
+        node's references are shuffled afterwards. A process that sets its own order of arrival reorders `community`
+        in place.
         """
 
     @abstractmethod
