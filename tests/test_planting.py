@@ -126,7 +126,7 @@ def test_agrees_with_a_naive_simulator():
 
 def test_references_stay_as_old_as_they_grew():
     """An exchanged target waits some arrivals for its new citer. In a large graph that is nothing."""
-    graphs = (ncg.PricePareto(6, 3, 0, 0.3, **ALL | {"mu_weight": None}).sample(200_000, seed) for seed in range(8))
+    graphs = (ncg.PricePareto(12, 3, 0, 0.3, **ALL | {"mu_weight": None}).sample(200_000, seed) for seed in range(8))
     waits = [np.mean((g.sources() / 2 - g.indices)[g.indptr[100_000] :]) for g in graphs]
     assert abs(np.mean(waits)) < 0.005 * 75_000  # half a percent of the mean age
 
