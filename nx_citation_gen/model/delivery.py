@@ -16,14 +16,15 @@ from ..sampling.rounding import round_to_nearest
 from .process import Process, expected_sizes, realise
 
 MARGIN = 0.8  # an estimate or a trial graph may lack only this much of what any other graph may lack
-TRIAL_KEY, MOST_DRAWS = 0x7E57, 40
+TRIAL_KEY = 0x7E57
+MOST_DRAWS, FEWEST_DRAWS = 40, 6  # large graphs vary less, and cost more
 LARGEST_SEARCHED = 200_000  # nodes and edges; beyond, the search for an `m` that fits grows no trial graphs
 
 
 def deliver(process: Process, N: int, key: int, initial: CitationGraph, multigraph: bool) -> CitationGraph:
     """The seed's graph. If chance left it short of the request, it is drawn again, with the expected sizes."""
     check_request(process, N, initial, multigraph)
-    for draw in range(MOST_DRAWS):
+    for draw in range(MOST_DRAWS if N < LARGEST_SEARCHED else FEWEST_DRAWS):
         try:
             if draw:
                 g = _redrawn(process, N, branch(key, -draw), initial, multigraph)

@@ -53,7 +53,7 @@ class Weighted(Model):
         if self.leaving_share is None or self.expected_edges(sizes, initial, False) < SMALL:
             return True
         mu = sizes @ self.leaving_share / sizes.sum()
-        return not (self.mu_weight * (1 - mu) <= 3 * mu * (1 - self.mu_weight) <= 9 * self.mu_weight * (1 - mu))
+        return not mu / 3 <= self.mu_weight <= mu or mu > 0.7
 
 
 @dataclass(frozen=True)

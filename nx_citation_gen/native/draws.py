@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.parameters import Array
 from .kernel import Kernel
-from .primitives import below, unsigned
+from .primitives import below, signed, unsigned
 from .stream import branch, uniform
 from .types import Int32s, Int64s
 
@@ -44,4 +44,5 @@ def _shuffle_rows(start: int, stop: int, key: int, indptr: Int64s, items: Int32s
                 bits, outcomes = branch(key, first + count), 1
             other = unsigned(first + below(bits, count))
             items[last], items[other] = items[other], items[last]
-            bits, outcomes = bits * count & 2**63 - 1, outcomes * count  # what the draw left unused
+            bits = signed(unsigned(bits) * unsigned(count) & unsigned(2**63 - 1))  # what the draw left unused
+            outcomes *= count

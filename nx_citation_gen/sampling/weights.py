@@ -16,7 +16,7 @@ from ..truth.mixing import leaving_edges
 INNER, LEAVING, OF_OUTLIER = range(3)  # the kinds of edge
 FACTOR, STRENGTH = range(2)
 # The median error in the strengths is at most PROMISED. The turns end once MOST_NODES are CLOSE.
-PROMISED, CLOSE, MOST_NODES, MOST_TURNS = 0.01, 0.004, 0.9, 100
+PROMISED, CLOSE, MOST_NODES, MOST_TURNS = 0.01, 0.004, 0.9, 150
 # A hub may want more strength than its neighbours have to give. This bound on its factor keeps it from draining them.
 MOST_PULL = 10
 PREFETCH_AHEAD = 32
@@ -37,7 +37,8 @@ def with_weights(g: CitationGraph, mu_weight: float, beta: float) -> CitationGra
     of_kind[:2] = np.where(counts > 0, shares * counts.sum() / np.maximum(counts, 1), 1)
     arrays, work, ratio = (g.indptr, g.indices, kinds, of_kind, nodes), len(kinds) / 4, np.ones(len(g))
     for _ in range(MOST_TURNS if len(kinds) else 0):
-        nodes[:, FACTOR] = np.clip(nodes[:, FACTOR] * np.sqrt(ratio), first / MOST_PULL**3, first * MOST_PULL)
+        step = np.sqrt(ratio * np.sqrt(ratio))  # both ends of an edge move, so a full step would overshoot
+        nodes[:, FACTOR] = np.clip(nodes[:, FACTOR] * step, first / MOST_PULL**3, first * MOST_PULL)
         nodes[:, STRENGTH], totals = 0, np.zeros(3)
         _add_up.over(0, len(g), *arrays, totals, work=work)
         np.divide(aim, nodes[:, STRENGTH], out=ratio, where=linked)

@@ -151,7 +151,7 @@ class Truth:
         return replace(finest, coarser=tuple(level.take(nodes) for level in self.coarser))
 
     def renumbered(self, number: Array, labels: tuple[Any, ...] | None) -> Truth:
-        """Community `c` of the finest level becomes ``number[c]``. No two that have members may become one."""
+        """Community `c` of the finest level becomes ``number[c]``."""
         number = np.append(number, NO_COMMUNITY).astype(np.int32)
         further = None if self.further is None else np.stack([self.further[0], number[self.further[1]]])
         return replace(self, community=number[self.community], labels=labels, further=further)
@@ -159,9 +159,12 @@ class Truth:
     def with_level(self, parents: Array, labels: tuple[Any, ...] | None = None) -> Truth:
         """With one more level, at which each community `c` of the coarsest so far is in the group ``parents[c]``."""
         below = self.levels[-1]
-        nodes, communities = below.memberships()
-        outliers = below.outliers is not None and below.outliers
-        level = self.from_memberships(len(self), nodes, np.asarray(parents)[communities], labels, outliers)
+        if labels is None and below.labels is not None and below.unlabelled.any():
+            labels = tuple(range(max(parents) + 1))
+        level = below.renumbered(np.asarray(parents), labels)
+        if level.further is not None:  # a node may now be in one group twice
+            pairs = level.further[:, level.further[1] != level.community[level.further[0]]]
+            level = replace(level, further=np.array(_by_node_and_once(*pairs), np.int32) if pairs.size else None)
         return replace(self, coarser=(*self.coarser, level))
 
     def parents(self, above: Truth) -> Array:

@@ -112,7 +112,7 @@ def community_of(cover: Cover, code: int, number: int) -> int:
 @helper
 def any_community(cover: Cover, code: int, key: int) -> int:
     """A uniform one of them, or OUTLIER."""
-    return community_of(cover, code, below(key, count_of(cover, code)))
+    return community_of(cover, code, below(key, count_of(cover, code))) if code < OUTLIER else code
 
 
 @helper

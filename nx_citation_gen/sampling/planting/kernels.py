@@ -3,23 +3,23 @@
 from ...basics.parameters import Array
 from ...native.kernel import Kernel
 from ...native.primitives import below, helper, prefetch, unsigned
-from ...native.stream import branch, uniform
+from ...native.stream import branch
 from ...native.types import Int8s, Int64s
 from .cover import OUTLIER, any_community, belongs, community_of, count_of, reach
 from .exchange import ANY_REACH, Exchange, find, pop, swap
-from .hierarchy import NONE, at_distance, distance
+from .hierarchy import NONE, at_distance
 
+CERTAIN = 2**32  # chances are whole numbers out of this
+GOLDEN_STEP = int(0.6180339887 * CERTAIN)  # spreads the picks evenly over a reference list
 PREFETCH_AHEAD = 32  # edges
 PATIENCE, LONGEST_WAIT = 4, 16  # targets that may wait for a free reference before one is made free; and at all
 
 
 @Kernel
-def follow_cover(
-    start: int, stop: int, key: int, exchange: Exchange, to_come: Int64s, reaches: Int8s, counts: Int64s
-) -> None:
+def follow_cover(start: int, stop: int, key: int, exchange: Exchange, to_come: Int64s, reaches: Int8s) -> None:
     """Spread the inner edges of overlapping nodes over their communities, and the edges of outliers over all.
 
-    `to_come` counts each community's members that have not arrived. Each edge's reach is stored, and counted.
+    `to_come` counts each community's members that have not arrived. Each edge's reach is stored.
 
     Such a node's citations wait for a new citer: in stack `k + c` for a member of community c, or in one of the
     last two stacks for anyone. Those two take turns, so that no node takes back what it has just given up.
@@ -32,20 +32,16 @@ def follow_cover(
         for edge in range(first, end):
             prefetch(cover.code, indices[unsigned(min(edge + PREFETCH_AHEAD, len(indices) - 1))])
             theirs = cover.code[unsigned(indices[unsigned(edge)])] + 0
-            if code | theirs >= 0:
-                reaches[unsigned(edge)] = distance(exchange.hierarchy, code, theirs)
-            else:
+            if code | theirs < 0:
                 _redirect(exchange, to_come, node, edge, branch(key, 2 * edge))
                 theirs = cover.code[unsigned(indices[unsigned(edge)])] + 0
-                reaches[unsigned(edge)] = reach(cover, exchange.hierarchy, code, theirs)
+            reaches[unsigned(edge)] = reach(cover, exchange.hierarchy, code, theirs)
         for number in range(-1, count_of(cover, code) if end > first else -1):
             community = community_of(cover, code, number) if number >= 0 else OUTLIER
             stack = k + community if number >= 0 else 2 * k + (node & 1)
             patience = min(PATIENCE, to_come[community] // 8) if number >= 0 else 0
             if exchange.height[stack] > patience:
                 _make_room(exchange, node, stack, patience, community, reaches, branch(key, 2 * first + 1) + number)
-        for edge in range(first, end):
-            counts[unsigned(reaches[unsigned(edge)])] += 1
         exchange.arrived[exchange.routes.community[node]] += 1
 
 
@@ -106,28 +102,37 @@ def _make_room(
 
 @Kernel
 def set_mixing(
-    start: int, stop: int, key: int, exchange: Exchange, reaches: Int8s, surplus: Int64s, to_come: Int64s
+    start: int,
+    stop: int,
+    key: int,
+    exchange: Exchange,
+    reaches: Int8s,
+    surplus: Int64s,
+    chances: Int64s,
+    picked: Int64s,
 ) -> None:
-    """Turn a uniform sample of the edges whose reach is in `surplus` into edges of a reach that is lacking.
-
-    `to_come` counts, by reach, the edges that have not been passed.
-    """
+    """Turn edges whose reach is in `surplus` into edges of a reach that is lacking, each with its reach's chance."""
     for node in range(start, stop):
+        count, bits = 0, below(branch(key, -1 - node), CERTAIN)
         for edge in range(exchange.indptr[node], exchange.indptr[node + 1]):
-            steps = unsigned(reaches[unsigned(edge)])
-            if uniform(key, 2 * edge) * to_come[steps] < surplus[steps]:
-                _change_reach(exchange, node, edge, reaches, surplus, branch(key, 2 * edge + 1))
-            to_come[steps] -= 1
+            picked[unsigned(count)], bits = edge, (bits + GOLDEN_STEP) & CERTAIN - 1
+            count += bits < chances[unsigned(reaches[unsigned(edge)])]
+        for index in range(count):
+            edge = picked[unsigned(index)]
+            if surplus[unsigned(reaches[unsigned(edge)])] > 0:
+                _change_reach(exchange, node, edge, reaches, surplus, branch(key, edge))
         exchange.arrived[exchange.routes.community[node]] += 1
 
 
 @helper
 def _change_reach(exchange: Exchange, node: int, edge: int, reaches: Array, surplus: Array, key: int) -> None:
     cover, steps, lacking = exchange.cover, 0, 0
+    for other in range(len(surplus)):
+        lacking += max(-surplus[unsigned(other)], 0)
+    point = below(branch(key, -4), lacking)
     for other in range(len(surplus)):  # a reach in proportion to what it lacks
-        if surplus[other] < 0:
-            lacking -= surplus[other]
-            steps = other if below(branch(key, -4 - other), lacking) < -surplus[other] else steps
+        point -= max(-surplus[unsigned(other)], 0)
+        steps += point >= 0
     own = any_community(cover, cover.code[node] + 0, branch(key, -1))
     wanted = at_distance(exchange.hierarchy, exchange.routes, own, steps, branch(key, -2))
     new = find(exchange, wanted, node, steps, key) if wanted != NONE else NONE

@@ -13,11 +13,11 @@ from ..routes import Routes
 from .cover import make_cover, truth_of
 from .exchange import make_exchange
 from .hierarchy import make_hierarchy
-from .kernels import follow_cover, set_mixing
+from .kernels import CERTAIN, follow_cover, set_mixing
 from .request import Planting
 
 MIXING, UPPER_MIXING = 0.005, 0.01  # what is promised
-CLOSE, MOST_PASSES = 0.0002, 12
+CLOSE, MOST_PASSES = 0.0005, 16
 
 
 def is_easy(planting: Planting, demand: Demand, sizes: Array) -> bool:
@@ -51,19 +51,21 @@ def plant(
     graph = cover, hierarchy, routes, indptr, indices, simple, free.astype(np.int32)
     work = N + len(indices) * (1 + lengths.max(initial=0) / 100)
 
-    reaches, counts = np.empty(len(indices), np.int8), np.zeros(len(hierarchy.group) + 1, np.int64)
+    reaches, picked = np.empty(len(indices), np.int8), np.empty(lengths.max(initial=0) + 1, np.int64)
     members = occurrences(np.append(cover.code[cover.code >= 0], cover.communities), len(sizes)).astype(np.int64)
-    follow_cover.over(0, N, branch(key, 1), make_exchange(*graph), members, reaches, counts, work=work)
+    follow_cover.over(0, N, branch(key, 1), make_exchange(*graph), members, reaches, work=work)
 
+    counts = np.array([np.count_nonzero(reaches == steps) for steps in range(len(hierarchy.group) + 1)])
     mixings, counted = planting.mixings(demand.mixing(sizes)), counts[:-1].sum()  # without the outliers' edges
     wanted = np.append(-np.diff(np.rint(counted * np.r_[1, mixings, 0])), counts[-1]).astype(np.int64)
     surplus = counts - wanted
     for number in range(MOST_PASSES):
         if abs(surplus).max() <= CLOSE * counted:
             break
-        set_mixing.over(
-            0, N, branch(key, 2 + number), make_exchange(*graph), reaches, surplus, wanted + surplus, work=work
-        )
+        # Not every pick finds a target, so each further pass picks more.
+        chances = (surplus / np.maximum(wanted + surplus, 1) * (1 + number / 2)).clip(0, 1) * CERTAIN
+        arrays = reaches, surplus, chances.astype(np.int64), picked
+        set_mixing.over(0, N, branch(key, 2 + number), make_exchange(*graph), *arrays, work=work)
     for level, excess in enumerate(tail_sums(surplus)[1:-1]):
         if abs(excess) > max((UPPER_MIXING if level else MIXING) * counted - 0.5, 0):
             raise UnmetError(
