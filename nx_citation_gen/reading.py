@@ -124,7 +124,8 @@ def read_graph(
 def labels_found_for(edges: PathLike) -> Path | None:
     """The labels file that `read_graph` would pick up."""
     with naming(path := Path(edges)):
-        return labels_beside(path) if format_of(path) in TABLES and labels_beside(path).is_file() else None
+        beside = labels_beside(path)[0]
+        return beside if format_of(path) in TABLES and beside.is_file() else None
 
 
 def _checked(edges: Any, labels: Any, choices: Choices) -> Choices:

@@ -109,6 +109,15 @@ def test_growth_that_runs_out_of_room_twice_raises(monkeypatch):
     ("membership", "files"),
     [
         ("0::/", {"memory.max": "5000"}),
+        ("0::/", {"memory.max": "9000", "memory.current": "7000", "memory.stat": "shmem 9\ninactive_file 3000"}),
+        (
+            "4:memory:/",
+            {
+                "memory/memory.limit_in_bytes": "9000",
+                "memory/memory.usage_in_bytes": "7000",
+                "memory/memory.stat": "inactive_file 5\ntotal_inactive_file 2000\ntotal_active_file 1000",
+            },
+        ),
         ("0::/slurm/job/step", {"slurm/job/step/memory.max": "max", "slurm/job/memory.max": "5000"}),
         (
             "5:cpu:/a\n4:memory:/job",
@@ -121,7 +130,7 @@ def test_the_memory_guard_sees_every_kind_of_cgroup(tmp_path, membership, files)
     for name, text in ({"proc/self/cgroup": membership} | {f"sys/fs/cgroup/{n}": t for n, t in files.items()}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert min(memory.cgroup_limits(tmp_path)) == 5000
+    assert min(memory.free_in_cgroups(tmp_path)) == 5000
 
 
 def test_simulated_theory_is_the_same_on_any_number_of_cores(monkeypatch):

@@ -153,8 +153,6 @@ def test_conversions_keep_everything(g):
 def test_files_keep_everything(tmp_path_factory, name, g):
     path = tmp_path_factory.mktemp("files") / name
     if g.edge_data and name in ("g.csv", "g.parquet"):
-        with pytest.raises(ncg.ParameterError, match="would lose the edges' columns"):
-            g.write(path)
         g = replace(g, edge_data={})
     g.write(path)
     assert everything(ncg.read_graph(path)) == everything(g)
@@ -174,7 +172,7 @@ def test_other_readers_see_the_truth_or_refuse_the_file(tmp_path):
         h.write(tmp_path / "g.npz")
         with np.load(tmp_path / "g.npz") as stored:
             assert json.loads(stored["about"].tobytes())["format"] == version
-    with pytest.raises(ncg.ParameterError, match="would lose the graph's overlap and outliers and levels"):
+    with pytest.raises(ncg.ParameterError, match="hold no outliers"):
         replace(g, edge_data={}).write(tmp_path / "network.dat")
 
 

@@ -9,6 +9,7 @@ from test_files import FORMATS, contents
 
 import nx_citation_gen as ncg
 from nx_citation_gen.basics.columns import values_of
+from nx_citation_gen.truth.truth import Truth
 
 STORED = Path(__file__).parent / "stored" / "d7617f3"
 OLD, NEW = (ncg.PricePareto(3, 3, 0.5).sample(40, seed) for seed in (1, 2))
@@ -108,7 +109,7 @@ def test_our_own_pair_is_replaced_as_a_whole(tmp_path, name):
         ("mine.csv", {"mine.labels.csv": b"id,community\n0,1\n1,1,checked\n", "mine.csv": b"0,1\n"}),
         (
             "network.dat",
-            {"community.dat": b"".join(b"%d\t1\n" % v for v in range(1, 2000)) + b"2000\t1 2\n", "network.dat": b""},
+            {"community.dat": b"".join(b"%d\t1\n" % v for v in range(1, 2000)) + b"2000\t1 x\n", "network.dat": b""},
         ),
     ],
 )
@@ -178,3 +179,32 @@ def test_the_files_of_the_second_release_open_whole(name):
     assert ("time" in whole.node_data) == ("dated" in name)
     for column, values in whole.node_data.items():
         assert values_of(g.node_data[column]) == values_of(values)
+
+
+COVER = Truth.from_memberships(3, np.array([0, 1, 1, 2]), np.array([0, 2, 0, 1]))
+RICH = ncg.CitationGraph(
+    indptr=[0, 0, 1, 3], indices=[0, 0, 1], truth=COVER.with_level([0, 0, 1]), edge_data={"weight": [0.5, 2.0, 1e-7]}
+)
+
+
+def test_lfr_files_hold_weights_overlap_and_two_levels(tmp_path):
+    edges = {"network.dat": b"2\t1\t0.5\n3\t1\t2\n3\t2\t1e-7\n"}
+    first, second = b"1\t1\n2\t3 1\n3\t2\n", b"1\t1\n2\t2 1\n3\t1\n"
+    for _ in range(2):  # neither form leaves the other's files behind
+        RICH.write(tmp_path / "network.dat")
+        assert files_in(tmp_path) == edges | {"community_first_level.dat": first, "community_second_level.dat": second}
+        replace(RICH, truth=COVER).write(tmp_path / "network.dat")
+        assert files_in(tmp_path) == edges | {"community.dat": first}
+    with pytest.raises(ncg.ParameterError, match="at most two levels"):
+        replace(RICH, truth=RICH.truth.with_level([0, 0])).write(tmp_path / "network.dat")
+    (tmp_path / "community_first_level.dat").write_bytes(b"1\t1 \n")
+    with pytest.raises(ncg.ParameterError, match="may be a file of your own"):
+        NEW.write(tmp_path / "network.dat")
+
+
+@pytest.mark.parametrize("name", ["g.tsv", "g.csv.gz", "g.parquet"])
+def test_our_own_overlap_outliers_and_levels_make_way_for_a_plain_graph(tmp_path, name):
+    truth = Truth.from_memberships(3, np.array([1, 1, 2]), np.array([2, 0, 1]), outliers=True).with_level([0, 0, 1])
+    replace(RICH, truth=truth).write(tmp_path / name)
+    NEW.write(tmp_path / name)
+    assert contents(ncg.read_graph(tmp_path / name)) == contents(NEW)

@@ -13,6 +13,9 @@ COST = {
     "an igraph graph": (40, 62),
 }
 ALWAYS_FITS = 2**27
+# For each version: its mount, the files of the limit and the use, and the prefix of a whole group's statistics.
+CGROUP_1 = "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"
+CGROUP_2 = "", "memory.max", "memory.current", ""
 
 
 def require(form: str, nodes: float, edges: float, extra: float = 0) -> int:
@@ -37,24 +40,29 @@ def require(form: str, nodes: float, edges: float, extra: float = 0) -> int:
 def available() -> int:
     import psutil
 
-    held = psutil.Process().memory_info().rss
-    return max(0, min([psutil.virtual_memory().available, *(limit - held for limit in cgroup_limits())]))
+    return max(0, min([psutil.virtual_memory().available, *free_in_cgroups()]))
 
 
-def cgroup_limits(root: Path = Path("/")) -> list[int]:
-    """What a container, Slurm or systemd allows this process's group and those above it. psutil sees none of it."""
-    limits, memberships = [], ["0::/"]
+def free_in_cgroups(root: Path = Path("/")) -> list[int]:
+    """What a container, Slurm or systemd still allows this process's group and those above it. psutil sees none of it.
+
+    All the processes of a group count against its limit. Cached files do not, since the system can drop them.
+    """
+    free, memberships = [], ["0::/"]
     with suppress(OSError):
         memberships = (root / "proc/self/cgroup").read_text().splitlines()
     for _, controllers, path in (line.split(":", 2) for line in memberships):
         if controllers and "memory" not in controllers.split(","):
             continue
-        mount, file = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")  # version 1, or 2
+        mount, limit, usage, prefix = CGROUP_1 if controllers else CGROUP_2
         group = Path(path.lstrip("/"))
-        for folder in [group, *group.parents]:
+        for folder in (root / "sys/fs/cgroup" / mount / part for part in [group, *group.parents]):
             with suppress(OSError, ValueError):  # not mounted here, or "max"
-                limits.append(int((root / "sys/fs/cgroup" / mount / folder / file).read_text()))
-    return limits
+                free.append(int((folder / limit).read_text()))
+                free[-1] -= int((folder / usage).read_text())
+                sizes = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                free[-1] += sum(int(sizes.get(prefix + name, 0)) for name in ("active_file", "inactive_file"))
+    return free
 
 
 def _bytes(form: str, nodes: float, edges: float) -> float:

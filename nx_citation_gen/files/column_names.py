@@ -35,6 +35,7 @@ LABEL = (
 TIME = re.compile("(?:pub|publication|published|decision|grant)?(?:year|month|date|time|timestamp)")
 CAPTION = ("label", "timeset", "title", "name", "doi", "url", "abstract", "")  # Gephi's "Label" is a caption
 NUMBERED = re.compile(rf"(?:{_ID}{{1,2}}|v|x|var|col|column)[12]")
+TRUTH = re.compile(r"communit(?:y|ies)(?:_\d+)?")  # the attributes of a ground truth
 OTHER = ("weight", "type", "label", "title")
 
 

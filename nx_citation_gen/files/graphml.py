@@ -98,7 +98,7 @@ def _lines(g: Writable) -> Iterator[str]:
         yield f'  <key id="{key}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
     yield f'  <graph edgedefault="directed">{own}\n'
     yield "".join(f"    <node id={name}>{''.join(row)}</node>\n" for name, *row in zip(ids, *cells, strict=True))
-    for sources, targets in edge_chunks(g):
+    for _, sources, targets in edge_chunks(g):
         edges = zip(sources.tolist(), targets.tolist(), endings, strict=False)
         yield "".join([f"    <edge source={ids[source]} target={ids[target]}{end}\n" for source, target, end in edges])
     yield "  </graph>\n</graphml>\n"

@@ -1,57 +1,57 @@
-"""Replace a table of edges and its table of labels together, so that neither is ever beside the wrong other."""
+"""Replace a table of edges and its labels together, so that neither is ever beside the wrong other."""
 
-import secrets
+import json
+import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..basics.atomic import PathLike, replacing
 from ..basics.text import spreadsheet_safe
 from ..errors import ParameterError
-from .names import compression, ending, labels_beside
-from .table_writing import SEPARATORS, name_column
+from .column_names import TRUTH
+from .names import both_levels, compression, ending, labels_beside
+from .table_writing import SEPARATORS
 from .writable import Writable
 
 
 def check_labels_beside(edges: PathLike, labels: PathLike | None, g: Writable | None) -> None:
-    """`read_graph` would pair the file beside the edges with them. Unless the user names it, it must be one of ours.
+    """`read_graph` would pair the files beside the edges with them. Unless the user names them, they must be ours.
 
-    Before the graph is made, `g` is None, and the file's contents are not yet judged.
+    Before the graph is made, `g` is None, and their contents are not yet judged.
     """
-    beside = labels_beside(edges)
-    if not beside.exists() or (labels and Path(labels).resolve() == beside.resolve()):
-        return
-    if not (Path(edges).is_file() and (g is None or _holds_only_what_we_write(beside, g))):
-        raise ParameterError(
-            f"cannot write {edges}: {beside} would be read as its labels, and may be a file of your own; "
-            "move it, or name it as the labels file to replace it"
-        )
+    named = [path.resolve() for path in both_levels(labels)] if labels else []
+    for beside in labels_beside(edges):
+        unasked = beside.exists() and beside.resolve() not in named
+        if unasked and not (Path(edges).is_file() and (g is None or _holds_only_what_we_write(beside, g))):
+            raise ParameterError(
+                f"cannot write {edges}: {beside} would be read as its labels, and may be a file of your own; "
+                "move it, or name it as the labels file to replace it"
+            )
 
 
 @contextmanager
-def replacing_pair(edges: PathLike, labels: PathLike) -> Iterator[tuple[Path, Path]]:
-    """Yield drafts of both. The old edges leave first and the new ones arrive last, in case the process is killed."""
-    targets = [Path(edges).resolve(), Path(labels).resolve()]
-    outdated = [] if labels_beside(edges).resolve() in targets else [labels_beside(edges)]
-    with ExitStack() as stack, replacing(labels, edges) as (labels_draft, edges_draft):
-        yield edges_draft, labels_draft
-        for target, draft in zip(targets, (edges_draft, labels_draft), strict=True):
+def replacing_pair(edges: PathLike, labels: list[Path]) -> Iterator[list[Path]]:
+    """Yield drafts of all. The old edges leave first and the new ones arrive last, in case the process is killed."""
+    targets = [Path(path).resolve() for path in (*labels, edges)]
+    outdated = [path for path in labels_beside(edges) if path.resolve() not in targets]
+    with ExitStack() as stack, replacing(*labels, edges) as drafts:
+        yield drafts
+        for target, draft in zip(targets, drafts, strict=True):
             if target.exists():
                 shutil.copymode(target, draft)
-        stack.enter_context(_set_aside([*targets, *outdated]))
+        stack.enter_context(_set_aside([*reversed(targets), *outdated]))
 
 
 @contextmanager
 def _set_aside(paths: list[Path]) -> Iterator[None]:
     """The files are deleted if the block succeeds, and are otherwise put back, the first one last."""
-    old = {path: path.with_name(f"{secrets.token_hex(4)}.old{path.suffix}") for path in paths if path.exists()}
+    old = {path: path.with_name(f"{os.urandom(4).hex()}.old{path.suffix}") for path in paths if path.exists()}
     try:
         for path, aside in old.items():
             path.rename(aside)
@@ -70,38 +70,33 @@ def _set_aside(paths: list[Path]) -> Iterator[None]:
 
 def _holds_only_what_we_write(labels: Path, g: Writable) -> bool:
     """No column that `g` lacks; and as ids and communities, only plain numbers or the names that `g` has."""
-    kind, lfr = ending(labels), ending(labels) == ".dat"
     try:
-        table = _read(labels, kind)
-        ids, communities = (column.cast(pa.string()) for column in table.columns[:2])
-    except (pa.ArrowException, OSError, ValueError):
+        with pa.input_stream(labels, compression(labels)) as stream:
+            if ending(labels) == ".dat":  # LFR's own programs end each line with a space
+                return bool(re.fullmatch(rb"(?:\d++\t\d++(?: \d++)*+\n)*+", stream.read()))
+            if ending(labels) == ".parquet":
+                from pyarrow.parquet import ParquetFile
+
+                table = ParquetFile(stream).read()
+            else:
+                text = pyarrow.csv.ConvertOptions(column_types={"id": pa.string(), "community": pa.string()})
+                form = pyarrow.csv.ParseOptions(delimiter=SEPARATORS[ending(labels)], newlines_in_values=True)
+                table = pyarrow.csv.read_csv(stream, parse_options=form, convert_options=text)
+        used = set()
+        for name in filter(TRUTH.fullmatch, table.column_names):
+            for cell in set(table[name].to_pylist()) - {None, ""}:
+                used.update(map(str, json.loads(cell) if "ies" in name else [cell]))
+    except (pa.ArrowException, OSError, ValueError, TypeError, KeyError):
         return False
-
-    def among(column: Any, names: Any) -> Any:
-        return pc.is_in(column, name_column(() if lfr or names is None else names, kind).cast(pa.string()))
-
-    headings = {"id", "community", *g.node_data, *map(spreadsheet_safe, g.node_data), *g.stored_labels()}
-    counted = pc.equal(ids, pa.array(np.arange(len(table)) + lfr).cast(pa.string()))
-    numbered = pc.match_substring_regex(communities.fill_null(""), r"^\d*$")
+    if table.column_names[:2] != ["id", "community"] or table.schema.metadata:  # data frames add their own
+        return False
+    ids, names = list(map(str, table[0].to_pylist())), [name for level in g.truth.levels for name in level.names]
     return (
-        table.column_names[:2] == ["id", "community"]
-        and headings.issuperset(table.column_names)
-        and not table.schema.metadata  # data frames add their own
-        and any(pc.all(test, min_count=0).as_py() for test in (counted, among(ids, g.ids)))
-        and pc.all(pc.or_(numbered, among(communities, g.labels)), min_count=0).as_py()
+        all(map(TRUTH.fullmatch, set(table.column_names[1:]) - _as_written(g.node_data)))
+        and (ids == list(map(str, range(len(ids)))) or _as_written(() if g.ids is None else g.ids).issuperset(ids))
+        and all(name.isdecimal() or name == "-1" for name in used - _as_written(names))
     )
 
 
-def _read(labels: Path, kind: str) -> Any:
-    if kind == ".parquet":
-        from pyarrow.parquet import ParquetFile
-
-        with ParquetFile(labels) as file:
-            return file.read()
-    with pa.input_stream(labels, compression(labels)) as stream:
-        return pyarrow.csv.read_csv(
-            stream,
-            pyarrow.csv.ReadOptions(column_names=["id", "community"] * (kind == ".dat")),
-            pyarrow.csv.ParseOptions(delimiter=SEPARATORS[kind], newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types={"id": pa.string(), "community": pa.string()}),
-        )
+def _as_written(names: Iterable[object]) -> set[str]:
+    return {text for name in names for text in (str(name), spreadsheet_safe(str(name)))}

@@ -10,10 +10,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..basics.columns import storable, values_of
-from ..basics.parameters import Array
+from ..basics.parameters import Array, refuse
 from ..basics.text import spreadsheet_safe
 from ..basics.times import as_times
-from . import writable
 from .writable import Writable, edge_chunks, texts_of
 
 SEPARATORS = {".tsv": "\t", ".csv": ",", ".dat": "\t", ".parquet": ""}
@@ -21,36 +20,49 @@ Chunk = list[tuple[str, Any]]  # a column of node_data may be called "id" too
 
 
 def write_edges(g: Writable, file: BinaryIO, ending: str, lfr: bool = False, progress: bool = False) -> None:
-    from tqdm import tqdm
-
-    names, edges = None if lfr else name_column(g.ids, ending), len(g.indices)
+    names = None if lfr else _name_column(g.ids, ending)
+    columns = _lfr_weights(g) if lfr else {name: _column(values, ending) for name, values in g.edge_data.items()}
 
     def chunks() -> Iterator[Chunk]:
-        with tqdm(total=edges, unit="edge", unit_scale=True, disable=None if progress else True, leave=False) as bar:
-            for sources, targets in edge_chunks(g):
-                yield [("source", _named(sources, names, lfr)), ("target", _named(targets, names, lfr))]
-                bar.update(len(sources))
+        for part, sources, targets in edge_chunks(g, progress):
+            ends = [("source", _named(sources, names, lfr)), ("target", _named(targets, names, lfr))]
+            yield [*ends, *((name, column[part]) for name, column in columns.items())]
 
     # Plain numbers with no header are the edge list that igraph, NetworKit and NetworkX all read.
-    numeric = names is None or pa.types.is_integer(names.type)
-    _write_table(chunks(), file, ending, header=ending == ".csv" or not numeric)
+    bare = ending in (".tsv", ".dat") and (names is None or pa.types.is_integer(names.type))
+    if weighted := bare and not lfr and list(columns) == ["weight"]:
+        file.write(b"# source\ttarget\tweight\n")  # as a comment, which nx.read_weighted_edgelist passes over
+    _write_table(chunks(), file, ending, header=not bare or bool(columns and not (lfr or weighted)))
 
 
-def write_labels(g: Writable, file: BinaryIO, ending: str, lfr: bool = False) -> None:
-    ids, labels = (None, None) if lfr else (name_column(g.ids, ending), name_column(g.labels, ending))
+def write_labels(g: Writable, file: BinaryIO, ending: str) -> None:
+    ids = _named(np.arange(len(g), dtype=np.int32), _name_column(g.ids, ending))
+    table = [("id", ids), ("community", _named(g.community, _name_column(g.labels, ending)))]
     stored = {} if g.truth.plain else g.stored_labels()
     further = {name: np.fromiter(values, object) for name, values in stored.items() if name != "community"}
-    columns = {} if lfr else {name: _column(values, ending) for name, values in (further | dict(g.node_data)).items()}
-    parts = (slice(start, min(start + writable.CHUNK, len(g))) for start in range(0, max(len(g), 1), writable.CHUNK))
-    chunks = (
-        [
-            ("id", _named(np.arange(part.start, part.stop, dtype=np.int32), ids, lfr)),
-            ("community", _named(g.community[part], labels, lfr)),
-            *((name, column[part]) for name, column in columns.items()),
-        ]
-        for part in parts
-    )
-    _write_table(chunks, file, ending, header=not lfr)
+    table += [(name, _column(values, ending)) for name, values in (further | dict(g.node_data)).items()]
+    _write_table([table], file, ending, header=True)
+
+
+def write_lfr_labels(level: Any, file: BinaryIO, ending: str) -> None:
+    """A line for each node with all its communities, or in another format a row for each membership."""
+    nodes, communities = level.memberships()
+    if ending != ".dat" or level.further is None:
+        table = [("id", _named(nodes, None, True)), ("community", _named(communities, None, True))]
+        return _write_table([table], file, ending, header=False)
+    lines = [f"{node}\t{first}" for node, first in enumerate((level.community + 1).tolist(), 1)]
+    for node, community in level.further.T.tolist():
+        lines[node] += f" {community + 1}"
+    file.write(("\n".join(lines) + "\n").encode())
+
+
+def _lfr_weights(g: Writable) -> dict[str, Any]:
+    if "weight" not in g.edge_data:
+        return {}
+    try:
+        return {"weight": _numbers(np.nan_to_num(np.array(g.edge_data["weight"], float), nan=1, posinf=np.inf))}
+    except (TypeError, ValueError):
+        refuse("the weights in LFR's files", "numbers", g.edge_data["weight"])
 
 
 def _write_table(chunks: Iterable[Chunk], file: BinaryIO, ending: str, header: bool) -> None:
@@ -74,7 +86,7 @@ def _heading(name: str) -> str:
     return name if re.fullmatch(r"\w+", name) else '"' + spreadsheet_safe(name).replace('"', '""') + '"'
 
 
-def name_column(names: Any, ending: str) -> Any:
+def _name_column(names: Any, ending: str) -> Any:
     """Ids or labels as one Arrow column: integers if they all are, else text."""
     if names is None:
         return None
@@ -98,7 +110,10 @@ def _text(texts: list[Any], ending: str) -> Any:
     return pa.array(texts if ending == ".parquet" else list(map(spreadsheet_safe, texts)), pa.string())
 
 
-def _named(numbers: Array, names: Any, lfr: bool) -> Any:
-    if names is None:
-        return numbers + 1 if lfr else numbers
-    return names.take(pa.array(numbers, mask=numbers < 0))
+def _named(numbers: Array, names: Any, from_one: bool = False) -> Any:
+    return _numbers(numbers + from_one) if names is None else names.take(pa.array(numbers, mask=numbers < 0))
+
+
+def _numbers(values: Array) -> Any:
+    """`pa.array` would import pandas, which takes longer than writing a million edges."""
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])

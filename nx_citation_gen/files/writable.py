@@ -37,14 +37,18 @@ class Writable(Protocol):
     def attributes(self) -> dict[str, Any]: ...
 
 
-def edge_chunks(g: Writable) -> Iterator[tuple[Array, Array]]:
-    """The citing and the cited nodes, a part at a time so that memory stays small. There is at least one part."""
-    edges = len(g.indices)
-    for start in range(0, max(edges, 1), CHUNK):
-        stop = min(start + CHUNK, edges)
-        first, last = np.searchsorted(g.indptr, start, "right") - 1, np.searchsorted(g.indptr, stop)
-        lengths = np.diff(np.clip(g.indptr[first : last + 1], start, stop))
-        yield np.arange(first, first + len(lengths), dtype=np.int32).repeat(lengths), g.indices[start:stop]
+def edge_chunks(g: Writable, progress: bool = False) -> Iterator[tuple[slice, Array, Array]]:
+    """Some of the edges at a time, with their citing and cited nodes, so that memory stays small. At least once."""
+    starts: Iterable[int] = range(0, max(len(g.indices), 1), CHUNK)
+    if progress and len(g.indices) > CHUNK:
+        from tqdm import tqdm
+
+        starts = tqdm(starts, unit="M edges", disable=None, leave=False)
+    for start in starts:
+        part = slice(start, min(start + CHUNK, len(g.indices)))
+        first, last = np.searchsorted(g.indptr, start, "right") - 1, np.searchsorted(g.indptr, part.stop)
+        lengths = np.diff(np.clip(g.indptr[first : last + 1], start, part.stop))
+        yield part, np.arange(first, first + len(lengths), dtype=np.int32).repeat(lengths), g.indices[part]
 
 
 def texts_of(names: Iterable[Any]) -> list[str]:

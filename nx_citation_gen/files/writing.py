@@ -7,14 +7,12 @@ from typing import Any
 from ..basics.atomic import PathLike, check_writable, replacing
 from ..basics.parameters import refuse
 from ..errors import ParameterError
-from .archive import write_archive
-from .graphml import write_graphml
-from .names import compression, ending, labels_beside
+from .names import both_levels, compression, ending, labels_beside
 from .pairs import check_labels_beside, replacing_pair
-from .table_writing import SEPARATORS, write_edges, write_labels
+from .table_writing import SEPARATORS, write_edges, write_labels, write_lfr_labels
 from .writable import Writable
 
-WHOLE_GRAPH = {".graphml": write_graphml, ".npz": write_archive}
+WHOLE_GRAPH = ".graphml", ".npz"
 ENDINGS = ".tsv, .csv or .dat (with or without .gz), .parquet, or for a whole graph .graphml or .npz"
 
 
@@ -24,7 +22,7 @@ def check_destination(path: PathLike, labels: PathLike | None = None, g: Writabl
     if ending(path) in WHOLE_GRAPH:
         if labels is not None:
             raise ParameterError(f"{path} holds the labels itself, so it takes no labels file")
-    elif check_table(labels or labels_beside(path)) == Path(path).resolve():
+    elif check_table(labels or labels_beside(path)[0]) == Path(path).resolve():
         raise ParameterError(f"the edges and the labels need different files; got {path} for both")
     else:
         check_labels_beside(path, labels, g)
@@ -37,24 +35,35 @@ def check_table(path: PathLike) -> Path:
 def write_graph(g: Writable, path: PathLike, labels: PathLike | None = None, progress: bool = False) -> None:
     check_destination(path, labels, g)
     if ending(path) in WHOLE_GRAPH:
+        from .archive import write_archive  # here, so that a table is written without loading the readers
+        from .graphml import write_graphml
+
         with replacing(path) as (draft,), _opened(draft) as file:
-            WHOLE_GRAPH[ending(path)](g, file)
+            (write_archive if ending(path) == ".npz" else write_graphml)(g, file)
         return
     lfr = ending(path) == ".dat"
-    if g.edge_data:
-        raise ParameterError(
-            f"a table would lose the edges' columns {list(g.edge_data)}; write .npz or .graphml instead, "
-            "or leave them out with dataclasses.replace(g, edge_data={})"
-        )
-    if lfr and not g.truth.plain:
-        raise ParameterError(f"a .dat file would lose the graph's {' and '.join(g.truth.extras)}; write .tsv instead")
-    if lfr and (g.community < 0).any():
-        raise ParameterError("LFR's files need a community for every node; write .tsv or .csv instead")
-    with replacing_pair(path, labels or labels_beside(path)) as (edges, nodes):
+    places = _lfr_labels(g, path, labels) if lfr else [Path(labels or labels_beside(path)[0])]
+    with replacing_pair(path, places) as (*nodes, edges):
         with _opened(edges) as file:
             write_edges(g, file, ending(edges), lfr, progress)
-        with _opened(nodes) as file:
-            write_labels(g, file, ending(nodes), lfr)
+        for draft, level in zip(nodes, g.truth.levels, strict=False):
+            with _opened(draft) as file:
+                write_lfr_labels(level, file, ending(draft)) if lfr else write_labels(g, file, ending(draft))
+
+
+def _lfr_labels(g: Writable, path: PathLike, labels: PathLike | None) -> list[Path]:
+    """The file of each level."""
+    if any((level.community < 0).any() for level in g.truth.levels):
+        raise ParameterError("LFR's files need a community for every node, and hold no outliers; write .tsv instead")
+    beside = labels_beside(path)
+    if not g.truth.coarser:
+        return [Path(labels or beside[0])]
+    if len(places := both_levels(labels) if labels else beside[1:]) != len(g.truth.levels):
+        raise ParameterError(
+            "LFR's files hold at most two levels, as community_first_level.dat and community_second_level.dat beside "
+            f"network.dat; write .tsv to keep these {len(g.truth.levels)} under other names"
+        )
+    return places
 
 
 def write_labels_alone(g: Writable, path: PathLike) -> None:
