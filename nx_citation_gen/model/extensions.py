@@ -68,12 +68,13 @@ class Plantable(Weighted):
     def __post_init__(self) -> None:
         self.keep(**self._planting._asdict())
         super().__post_init__()
-        if self._planting.plain:
-            return
+        if not self._planting.plain:
+            self._planting.check(len(self.communities), self._finest_mixing())
+
+    def _finest_mixing(self) -> float:
         if self._demand is None:
             raise ParameterError("overlap, outliers and levels need mu or flows, which set the mixing")
-        shares = self.communities.shares
-        self._planting.check(len(shares), self._demand.mixing(shares))
+        return self._demand.mixing(self.communities.shares)
 
     @cached_property
     def _planting(self) -> Planting:

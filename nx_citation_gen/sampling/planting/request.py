@@ -43,6 +43,10 @@ class Planting(NamedTuple):
             return np.full(count, self.memberships)
         return np.arange(2, 2 + len(self.memberships)).repeat(round_to_nearest(count * np.array(self.memberships)))
 
+    def all_memberships(self, N: int) -> int:
+        """The sum of the communities' sizes, when these count all members."""
+        return N - self.outlier_count(N) + int((self.membership_counts(N) - 1).sum())
+
     def parents(self, count: int) -> list[Array]:
         """For each coarser level, the group of each community of the level below. They are grouped in order."""
         parents = []
