@@ -67,6 +67,8 @@ def test_random_requests_are_met_or_refused_for_every_seed(make, settings):
         keywords |= {"memberships": source.choice([2, 4, [0.5, 0.5]]), "out_variance": source.choice([None, 30])}
         keywords["levels"] = source.choice([None, [(2, mu / 2)], [([c % 3 for c in range(count)], mu / 2), (2, 0)]])
         keywords |= {"mu_weight": source.choice([None, mu, mu / 2]), "beta": source.choice([1, 1.5, 2])}
+        if not (keywords["overlap"] or keywords["levels"] or keywords["mu_weight"]):
+            keywords["outliers"] = 0.1
         model = make(count, source.choice([3, 8]), mu, **keywords)
         try:
             model.sample(N, 0)

@@ -12,6 +12,7 @@ from ..sampling.routes import make_routes
 from ..truth.truth import Truth
 from .base import Model
 
+NEARLY_ALL = 0.99  # of the edges: what is promised with any of these keywords
 SMALL = 200_000  # edges; with fewer, chance matters, and a trial graph costs little
 
 
@@ -34,6 +35,10 @@ class Weighted(Model):
     def __post_init__(self) -> None:
         self.keep(**checked_weights(self.mu_weight, self.beta))
         super().__post_init__()
+
+    @property
+    def _promised_edges(self) -> float:
+        return super()._promised_edges if self.mu_weight is None else NEARLY_ALL
 
     def _finished(self, g: CitationGraph) -> CitationGraph:
         if self.mu_weight is None:
@@ -86,7 +91,7 @@ class Plantable(Weighted):
 
     @property
     def _promised_edges(self) -> float:
-        return super()._promised_edges if self._planting.plain else 0.99
+        return super()._promised_edges if self._planting.plain else NEARLY_ALL
 
     def _needs_trial(self, sizes: Array, initial: CitationGraph) -> bool:
         if self._planting.plain or self._demand is None:
