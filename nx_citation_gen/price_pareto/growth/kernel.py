@@ -15,6 +15,7 @@ from .redraw import Cited, redraw_across, redraw_within
 from .routes import FlowQuotas
 
 PREFETCH_AHEAD = 32  # references
+MANY_COMMUNITIES = 4000  # their tables outgrow the cache
 
 
 @Kernel
@@ -52,13 +53,15 @@ def grow(
             while fetched < min(end + PREFETCH_AHEAD, planned):
                 prefetch_draw(pools, plan.pool[unsigned(fetched)], plan.key[unsigned(fetched)])
                 fetched += 1
+            if seldom(pools.k > MANY_COMMUNITIES) and node + 2 < last:
+                _prefetch_pools(plan, row + 2, community[node + 2] + 0, pools)
             # Accidental citations count before the preferential draws, which matters only if they may repeat.
             high = end if rules.simple else plan.preferential[row]
             if routes is not None:
                 _tally(routes, plan, row, rules.simple)
             while low < end:
-                _draw(plan, low, high, internal, pools, ageing, cap)
-                if seldom(rules.exact_mixing and rules.simple and end - internal == pools.size[own]):
+                _draw(plan, max(low, internal) if rules.anywhere else low, high, internal, pools, ageing, cap)
+                if seldom(rules.simple and end - internal == pools.size[own]):
                     for slot in range(end - internal):  # it cites every member, so spare the repeats
                         plan.target[internal + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
@@ -76,6 +79,22 @@ def grow(
                 join(cap, pools, own, node, rules.simple)
         first = last
     return True
+
+
+@helper
+def _prefetch_pools(plan: Plan, row: int, own: int, pools: Pools) -> None:
+    """Where the pools of a coming node lie, and the urns that its leaving references will add to."""
+    _prefetch_pool(pools, own)
+    _prefetch_pool(pools, pools.k + own)
+    for reference in range(plan.start[row], plan.internal[row]):
+        _prefetch_pool(pools, pools.k + plan.cited_community[reference])
+
+
+@helper
+def _prefetch_pool(pools: Pools, pool: int) -> None:
+    prefetch(pools.base, pool)
+    prefetch(pools.size, pool)
+    prefetch(pools.span, pool)
 
 
 @helper

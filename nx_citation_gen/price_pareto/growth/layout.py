@@ -65,7 +65,8 @@ def _prepare(
     if not model.exact_mixing:
         wanted = _wanted_lengths(model, community, key, given)
         edges, longest = _most_edges(wanted[1:], given, simple)
-        return wanted, Rules(rho, False, *NO_BUDGETS, simple, longest), None, edges
+        anywhere = not model.ages and model.max_degree is None
+        return wanted, Rules(rho, False, *NO_BUDGETS, anywhere, simple, longest), None, edges
 
     given_sizes = np.bincount(initial.community, minlength=len(sizes))
     if model.out_variance is None:
@@ -81,7 +82,7 @@ def _prepare(
     routes = None if model.flows is None else make_routes(model.flows, budgets, branch(key, 3))
     references = budgets[:, STAYING] + budgets[:, LEAVING]
     longest = int(min(references.max(), N if simple else np.inf, np.inf if generous else max(3 * usual, SHORT_LIST)))
-    rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), simple, longest)
+    rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), False, simple, longest)
     return wanted, rules, routes, int(references.sum())
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...native.primitives import helper, prefetch, unsigned
+from ...native.primitives import below, helper, prefetch, unsigned
 from ...native.stream import branch, uniform
 from ...native.types import Floats, Floats2D, Int64s, Int64s2D
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
@@ -26,6 +26,7 @@ class Rules(NamedTuple):
     exact_mixing: bool  # or else the paper's, where accidental references go anywhere
     budgets: Int64s2D
     accidental: Floats2D  # for each community, the shares of its staying and of its leaving references
+    anywhere: bool  # whether an accidental reference is to a uniform earlier node, which can be planned too
     simple: bool
     longest: int  # the longest list that there is room for
 
@@ -110,6 +111,10 @@ def plan_batch(
             plan.key[place], plan.pool[place] = branch(node_key, reference), own + k * (reference >= accidental)
         for reference in range(across):
             place = unsigned(planned + reference)
+            if rules.anywhere:
+                plan.target[place] = below(plan.key[place], node)
+                prefetch(community, plan.target[place])
+                continue
             if routes is None and cap is not None:
                 by_size, draw = aged or reference >= accidental, branch(plan.key[place], 0)
                 plan.cited_community[place] = choose_community(cap, avoid, by_size, draw)
@@ -119,6 +124,9 @@ def plan_batch(
         planned += length
         plan.arrived[own] = members + 1
         node += 1
+    for row in range(node - start if rules.anywhere else 0):  # a loop of its own, so that the reads overlap
+        for reference in range(plan.start[row], plan.internal[row]):
+            plan.cited_community[unsigned(reference)] = community[unsigned(plan.target[unsigned(reference)])]
     return node
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.primitives import below, helper, unsigned
+from ...native.primitives import below, helper, prefetch, unsigned
 from ...native.stream import branch, uniform
 from ...native.types import Int64s
 from ...sampling.cited import has_cited, make_cited_set
@@ -16,6 +16,8 @@ from ...sampling.community_choice import SizeTable, try_community
 from .ageing import Ageing, propose
 from .cap import Cap, choose_community, meets_full, tidy
 from .pools import Pools, keep_by_age
+
+PREFETCH_AHEAD = 8  # draws
 
 
 class Cited(NamedTuple):
@@ -104,12 +106,15 @@ def _from_pool(
             era -= 1
     cited.citer[pool], cited.top[pool], cited.era[pool] = citer, top, era
 
+    for attempt in range(1, PREFETCH_AHEAD):
+        prefetch(pools.entries, base + below(branch(key, attempt), top))
     for attempt in range(top):
         if ageing is not None and by_age:
             slot, level = propose(ageing, era, top, uniform(key, attempt))
             target = keep_by_age(pools, ageing, pool, top, slot, level)
         else:
             slot = below(branch(key, attempt), top)
+            prefetch(pools.entries, base + below(branch(key, attempt + PREFETCH_AHEAD), top))
             target = pools.entries[unsigned(base + slot)]
         if target >= 0 and _is_citable(cited, citer, pools, cap, pool, slot):
             return target
