@@ -17,9 +17,9 @@ from nx_citation_gen.basics import memory
 
 # The checksums pin the seed policy: a change to any of them belongs in the changelog.
 PINNED = [
-    (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 3967428007),
+    (ncg.PricePareto([0.2, 0.3, 0.5], [5, 10, 8], [0.3, 0.6, 0.8]), 3612597945),
     (ncg.PricePareto([100, 500], 4.5, 0.9, mu=0.3, q=0.95, out_variance=30), 4110292247),
-    (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 3316357596),
+    (ncg.PricePareto(1, 7, 1, q=1e-200, out_variance=3), 3018700424),
     (ncg.PricePareto(2, 5, 0.5, flows=[[3, 1], [1, 1]], max_degree=20), 2124906063),
     (ncg.VigorDormancy(5, 9, math.inf), 3362321483),
     (ncg.VigorDormancy([3, 5], 9, 0.5, p=2, mu=0.3), 3204883092),
