@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +12,11 @@ import numpy as np
 import pyarrow as pa
 
 from .basics.atomic import PathLike
-from .basics.columns import values_of
+from .basics.columns import values_of, whole_if_all
 from .basics.parameters import Array, refuse
 from .errors import ParameterError
 from .files.archive import read_archive
-from .files.chosen_columns import labels_and_node_data, whole_if_all, with_label_attribute
+from .files.chosen_columns import columns_with_time, with_label_attributes, with_weight_attribute
 from .files.contents import COMMUNITY, Choices, Contents
 from .files.formats import format_of
 from .files.names import labels_beside
@@ -26,7 +27,6 @@ from .graph.intake import from_edges
 from .model.generated import with_model
 from .truth.attributes import from_attributes, names_at, truth_columns
 from .truth.checks import checked_level
-from .truth.labels import from_labels
 from .truth.truth import Truth
 
 
@@ -36,8 +36,9 @@ def read_graph(
     reverse: bool = False,
     *,
     columns: tuple[str | int, str | int] | None = None,
-    label_column: str | int | None = None,
+    label_column: str | int | Sequence[str | int] | None = None,
     time_column: str | int | None = None,
+    weight_column: str | int | None = None,
     header: bool | None = None,
 ) -> CitationGraph:
     """Read a citation graph, its communities and its nodes' other columns.
@@ -50,16 +51,20 @@ def read_graph(
     labels : path, optional
         A table of nodes with their communities or times, or a Pajek ``.clu`` file. By default the one beside a table
         of edges is read, if there is one: ``name.labels.ending``, LINQS's ``name.content``, or LFR's
-        ``community.dat``.
+        ``community.dat`` or its two levels.
     reverse : bool, default False
         The file lists the cited node first, as LINQS's ``.cites`` files are known to. Named columns win over it.
     columns : pair of names or positions, optional
         The citing and the cited column. By default they are found by name, or are the first two.
-    label_column : name or position, optional
-        The column or node attribute of communities.
+    label_column : name or position, or a list of them, optional
+        The column or node attribute of communities. Several are levels, from fine to coarse. A node's several labels
+        may stand in several rows, in a list, or between bars or semicolons.
     time_column : name or position, optional
         The column or node attribute of years, months or dates, as numbers or ISO text. It becomes
         ``node_data["time"]``.
+    weight_column : name or position, optional
+        The column or edge attribute of weights. By default one with a usual name, or the format's own. It becomes
+        ``edge_data["weight"]``.
     header : bool, optional
         Whether the tables have a header, for the rare one where that cannot be seen.
 
@@ -87,7 +92,9 @@ def read_graph(
     >>> [len(members) for members in ncg.partition(g)]
     [4, 6]
     """
-    choices = _checked(edges, labels, Choices(reverse, columns, label_column, time_column, header))
+    chosen = tuple(label_column) if isinstance(label_column, list | tuple) else (label_column,)
+    choices = Choices(reverse, columns, () if label_column is None else chosen, time_column, weight_column, header)
+    _check(edges, labels, choices)
     path, stored = Path(edges), None
     beside = None if labels else labels_found_for(path)
     labels = labels or beside
@@ -100,12 +107,13 @@ def read_graph(
         if kind == "npz":
             fields, levels, attributes = read_archive(path)
             stored = CitationGraph(**fields, truth=Truth.from_levels([checked_level(**level) for level in levels]))
-            if not (labels or reverse) and label_column is None and time_column is None:
+            if not (labels or reverse or choices.label_columns) and time_column is None and weight_column is None:
                 return with_model(stored, attributes)
             contents = _contents_of(stored, attributes)
-            contents = contents.turned() if reverse else contents
         else:
             contents = read_contents(path, kind, choices)
+        if kind not in TABLES:
+            contents = with_weight_attribute(contents.turned() if reverse else contents, weight_column)
         if kind == "text" and not (labels or len(contents.ids)):  # with labels, it is a graph without edges
             raise ParameterError("it is empty, or has no row of data")
     if labels:
@@ -115,8 +123,8 @@ def read_graph(
             contents = contents.noting(f"{'Labels' if COMMUNITY in contents.columns else 'Nodes'} read from {beside}.")
     with naming(path):
         if not labels and kind not in TABLES:
-            contents = with_label_attribute(contents, label_column)
-        elif label_column is not None and COMMUNITY not in contents.columns:
+            contents = with_label_attributes(contents, choices.label_columns)
+        elif choices.label_columns and COMMUNITY not in contents.columns:
             raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
         return with_model(_graph(contents, kind, choices, stored), contents.attributes)
 
@@ -124,23 +132,28 @@ def read_graph(
 def labels_found_for(edges: PathLike) -> Path | None:
     """The labels file that `read_graph` would pick up."""
     with naming(path := Path(edges)):
-        beside = labels_beside(path)[0]
-        return beside if format_of(path) in TABLES and beside.is_file() else None
+        found = [beside for beside in labels_beside(path)[:2] if beside.is_file() and format_of(path) in TABLES]
+        if len(found) > 1:
+            raise ParameterError(
+                f"both {found[0].name} and {found[1].name} are beside it; give the right one as labels"
+            )
+        return found[0] if found else None
 
 
-def _checked(edges: Any, labels: Any, choices: Choices) -> Choices:
+def _check(edges: Any, labels: Any, choices: Choices) -> None:
     for name, path in [("edges", edges), ("labels", "" if labels is None else labels)]:
         if not isinstance(path, str | os.PathLike):
             refuse(name, "the path of a file", path)
     pair = choices.columns
     if pair is not None and not (isinstance(pair, list | tuple) and len(pair) == 2 and all(map(_is_column, pair))):
         refuse("columns", "two names or positions: the citing and the cited column", pair)
-    for name in ("label_column", "time_column"):
+    if not all(map(_is_column, levels := choices.label_columns)) or len(set(levels)) < len(levels):
+        refuse("label_column", "a name or a position, or a list of different ones", levels)
+    for name in ("time_column", "weight_column"):
         if (column := getattr(choices, name)) is not None and not _is_column(column):
             refuse(name, "a name or a position", column)
     if choices.header not in (None, True, False) or (choices.header == 0 and choices.header is not False):
         refuse("header", "True, False or None", choices.header)  # to pandas, 0 means that there is one
-    return choices
 
 
 def _is_column(column: Any) -> bool:
@@ -154,7 +167,7 @@ def _relabelled(contents: Contents, path: Path, choices: Choices, of_table: bool
     contents = with_labels_file(replace(contents, columns=columns), path, format_of(path), choices, of_table)
     if COMMUNITY in contents.columns:
         return replace(contents, attributes={})
-    return contents if of_table else replace(contents, columns={**own, **contents.columns})
+    return contents if of_table else with_label_attributes(replace(contents, columns={**own, **contents.columns}), ())
 
 
 def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:
@@ -168,28 +181,29 @@ def _graph(contents: Contents, kind: str, choices: Choices, stored: CitationGrap
     ids: Array | None = contents.ids.to_numpy(zero_copy_only=False) if stored is None else stored.ids
     if ids is not None and (not len(ids) or (ids.dtype != object and (ids == np.arange(len(ids))).all())):
         ids = None
-    labels, node_data = labels_and_node_data(contents, choices.time_column)
-    columns = truth_columns(node_data | ({} if labels is None else {COMMUNITY: labels}))
-    if choices.label_column not in (None, COMMUNITY):  # the file's own overlap and levels do not belong to that column
-        node_data = {name: column for name, column in node_data.items() if name != "communities" or name not in columns}
-        columns = {}
+    node_data = columns_with_time(contents, choices.time_column)
+    columns: dict[str, Any] = truth_columns(node_data)
     orders = {name: order for name in contents.attributes if (order := _stored_names(contents, name))}
-    if columns.keys() - {COMMUNITY}:
-        values = {name: _as_labels(column) for name, column in columns.items()}
-        truth = from_attributes(values, contents.ids.to_pylist(), orders)
-    elif labels is None:
+    if not columns:
         truth = Truth(np.full(len(contents.ids), -1, np.int32), ())
-    elif kind in TABLES and ids is None and _are_our_numbers(labels):
-        truth = Truth(labels)
+    elif list(columns) == [COMMUNITY] and kind in TABLES and ids is None and _are_our_numbers(columns[COMMUNITY]):
+        truth = Truth(columns[COMMUNITY])
     else:
-        truth = from_labels(labels, orders.get("communities"))
+        for first, every in map(names_at, range(len(columns))):
+            if first in columns:
+                columns[first] = _as_listed(whole_if_all(columns[first]), [orders.get(every), *columns.get(every, ())])
+        truth = from_attributes(columns, range(len(contents.ids)) if ids is None else list(ids), orders)
     node_data = {name: column for name, column in node_data.items() if name not in columns}
     fields = {"truth": truth, "node_data": node_data, "edge_data": contents.edge_columns, "notes": contents.notes}
     return from_edges(len(contents.ids), contents.sources, contents.targets, ids, **fields)
 
 
-def _as_labels(column: Any) -> list[Any]:
-    return values_of(whole_if_all(column)) if isinstance(column, np.ndarray) else column
+def _as_listed(labels: Array, lists: list[Any]) -> Any:
+    """A file's column has one type, so only its JSON lists tell the label 1 from the label "1"."""
+    by_text = {str(label): label for listed in lists for label in listed or ()}
+    if not by_text:
+        return labels
+    return [label if label is None else by_text.get(str(label), label) for label in values_of(labels)]
 
 
 def _are_our_numbers(labels: Array) -> bool:

@@ -198,7 +198,6 @@ def test_undirected_tables_are_held_both_ways(read, text):
         (["1\n2\n"], "lacks an id"),
         (["a,b,c\n1,2,3\n"], "unclear which"),
         (["1,2\n", "id,x,y\n1,a,b\n"], "unclear which"),
-        (["1,2\n", "1,a\n1,b\n"], "two different labels"),
         (["1,2\n", "7,a\n8,b\n"], "none of its ids"),
         (["not a zip", None, "g.npz"], "cannot read"),
         (["<graphml", None, "g.graphml"], "cannot read"),

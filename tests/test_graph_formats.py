@@ -143,7 +143,6 @@ def test_captions_in_another_encoding_stay_apart(tmp_path):
         ("g.gml", "graph [ node [ id 1 ]\nedge [ source 1 ] ]", "line 2: a node or edge needs one target"),
         ("g.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "not declared"),
         ("g.gml", "graph [ node [ id 1 ] ] edge [ source 1 target 1 ]", "bracket"),
-        ("g.gml", "graph [ node [ id 1 community 1 community 2 ] ]", "several labels"),
         ("g.gml", "graph [ " + "a [ " * 1000, "nested more than 100"),
         ("g.graphml", GRAPHML.format("<graph>" + "<a>" * 1000), "nested more than 100"),
         ("g.graphml", GRAPHML.format("<graph/><graph/>"), "second graph"),

@@ -152,8 +152,6 @@ def test_conversions_keep_everything(g):
 @given(graphs().filter(is_describable))
 def test_files_keep_everything(tmp_path_factory, name, g):
     path = tmp_path_factory.mktemp("files") / name
-    if g.edge_data and name in ("g.csv", "g.parquet"):
-        g = replace(g, edge_data={})
     g.write(path)
     assert everything(ncg.read_graph(path)) == everything(g)
     turned = ncg.read_graph(path, reverse=True)

@@ -204,21 +204,57 @@ def test_labels(read, text, labels):
 
 
 @pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("1,a\n2,a\n3,b\n2,b\n2,a\n3,\n", "a", "b"),
+        ("id,community\n1,a\n2,a; b\n3,b\n", "a", "b"),
+        ('id,field\n1,"a, c;d"\n2,"a, c;d|b"\n3,b\n', "a, c;d", "b"),
+        ("id,community\n1,4\n2,4 5\n3,5\n", 4, 5),
+        ("1 4\n2 4 5\n3 5\n", 4, 5),
+        ("1\t4 \n2\t4 5 \n3\t5 \n", 4, 5),
+        ("1\t[4]\n2\t[4, 5]\n3\t[5]\n", 4, 5),
+        ('id,communities\n1,"(4,)"\n2,"(4, 5)"\n3,"(5,)"\n', 4, 5),
+        ("id,topics\n1,\"['a, c']\"\n2,\"['a, c' 'b']\"\n3,['b']\n", "a, c", "b"),
+        ('id,topics\n1,é\n2,"c(""\\u00e9"", ""b"")"\n3,b\n', "é", "b"),
+    ],
+)
+def test_several_labels_for_a_node_are_a_cover(read, text, one, other):
+    G = read("1,2\n1,3\n3,2\n", text).to_networkx()
+    assert dict(G.nodes(data="communities")) == {1: (one,), 2: (one, other), 3: (other,)}
+
+
+@pytest.mark.parametrize(
     "text",
     [
-        "1,a\n2,b\n1,b\n",
         "1 1 2\n2 1 3\n3 2 3\n",
         "1 a\n2 a b\n3 b\n",
         "1 a b\n2 a b\n3 b c\n",
-        "id,community\n1,a\n2,a;b\n3,c\n",
-        "id,community\n1,1\n2,1 2\n3,3\n",
         "id,community\n1,cs.AI\n2,cs.AI cs.LG\n3,cs.LG\n",
-        "id,community\n1,\"['a', 'b']\"\n2,['c']\n",
     ],
 )
-def test_several_labels_for_a_node_are_refused(read, text):
-    with pytest.raises(ncg.ParameterError, match=r"several labels|two different labels"):
+def test_what_may_be_one_label_or_several_is_refused(read, text):
+    with pytest.raises(ncg.ParameterError, match="put bars between"):
         read("1,2\n1,3\n3,2\n", text)
+
+
+def test_several_label_columns_are_levels(read):
+    g = read("1,2\n", "id,area,community,issue\n1,x,9,a\n2,x,9,b|c\n3,y,9,d\n", label_column=["issue", 1])
+    assert (ncg.cover(g), ncg.partition(g, level=1), g.node_data) == ([{1}, {2}, {2}, {3}], [{1, 2}, {3}], {})
+
+
+def test_published_covers_and_levels(data):
+    g = ncg.read_graph(data / "eu_court/edges.tsv.gz", data / "eu_court/nodes.tsv.gz", time_column="year")
+    rows = pandas.read_csv(data / "eu_court/nodes.tsv.gz", sep="\t")
+    members = (
+        rows.assign(subjects=rows.subjects.str.strip().str.split(r" *[|] *"))
+        .explode("subjects")
+        .groupby("subjects")
+        .id.agg(set)
+    )
+    assert dict(zip(g.labels, ncg.cover(g), strict=True)) == members.to_dict()
+    files = data / "supreme_court/edges.tsv.gz", data / "supreme_court/issues.tsv.gz"
+    g = ncg.read_graph(*files, label_column=["issue", "area"])
+    assert [len(ncg.partition(g, level=level)) for level in (0, 1)] == [261, 13]
 
 
 @pytest.mark.parametrize(
@@ -299,7 +335,7 @@ def test_large_tables_agree_with_networkx(read, seed):
 
 @pytest.mark.parametrize(("edges", "labels"), [("1,2\n", "01,a\n2,b\n"), ("10.1/a,10.1/b\n", "10.1/A,a\n10.1/b,b\n")])
 def test_ids_spelt_differently_in_the_two_tables_are_refused(read, edges, labels):
-    with pytest.raises(ncg.ParameterError, match="one node or two"):
+    with pytest.raises(ncg.ParameterError, match="one or two"):
         read(edges, labels)
 
 

@@ -29,6 +29,13 @@ def values_of(column: Array) -> list[Any]:
     return [None if is_missing(value) else value for value in values] if column.dtype.kind in "fO" else values
 
 
+def whole_if_all(labels: Array) -> Array:
+    """A column of whole numbers is read as floats if it has gaps. As labels or ids they are integers again."""
+    if labels.dtype.kind != "f" or (np.nan_to_num(labels, posinf=0.5, neginf=0.5) % 1 != 0).any():
+        return labels
+    return np.array([None if label is None else int(label) for label in values_of(labels)], object)
+
+
 def padded(column: Array, length: int) -> Array:
     """The column, with missing values up to this length."""
     longer = np.full(length, None, object).astype(column.dtype if column.dtype.kind in "fM" else object)

@@ -15,6 +15,9 @@ from .parameters import Array, refuse
 MISSING = {"", "na", "n/a", "<na>", "nan", "nat", "none", "null", "\\n"}
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?([ T].+)?")
+COMPACT = re.compile(r"(\d{4})(0[1-9]|1[0-2]|00(?=\d))([0-2]\d|3[01])?")
+YEARS = 1400, 2200
+PLACEHOLDERS = 0, -1, -9, -99, -999, -9999, 9999  # what databases write for an unknown year
 RULE = "numbers, or dates with the year first such as 2024-02 or 2024-02-01"
 
 
@@ -27,7 +30,7 @@ def as_times(values: Iterable[Any], name: str) -> Array:
     if given.ndim != 1:
         refuse(name, "one value for each node", values)
     if given.dtype.kind in "iu" or (given.dtype.kind == "f" and not np.isinf(given).any()):
-        return given.astype(float if given.dtype.kind == "f" else np.int64)
+        return _from_numbers(given.astype(float if given.dtype.kind == "f" else np.int64), name)
     if given.dtype.kind == "M":
         return _in_days_if_whole(given)
     place: dict[str, int] = {}  # times repeat, so each is parsed once
@@ -36,9 +39,26 @@ def as_times(values: Iterable[Any], name: str) -> Array:
     if not all(text is None or (NUMBER.fullmatch(text) and math.isfinite(float(text))) for text in texts):
         return _in_days_if_whole(np.array([text and _moment(text, name) for text in texts], "datetime64[s]"))[places]
     whole = all(text and re.fullmatch(r"-?\d{1,18}", text) for text in texts)
-    return np.array([int(text or 0) if whole else float(text or "nan") for text in texts], "i8" if whole else "f8")[
-        places
-    ]
+    distinct = np.array([int(text or 0) if whole else float(text or "nan") for text in texts], "i8" if whole else "f8")
+    return _from_numbers(distinct, name)[places]
+
+
+def _from_numbers(times: Array, name: str) -> Array:
+    """Numbers that all spell dates, as 20011230 does, become dates. Among those or years, 0 is missing."""
+    unknown = np.isin(times, PLACEHOLDERS) | np.isnan(times)
+    if unknown.all():
+        return times
+    low, high = times[~unknown].min(), times[~unknown].max()
+    if YEARS[0] <= low <= high < YEARS[1]:
+        return np.where(unknown, np.nan, times) if unknown.any() else times
+    if not any(YEARS[0] * scale <= low <= high < YEARS[1] * scale for scale in (100, 10_000)):
+        return times
+    distinct, places = np.unique(np.where(unknown, 0, times), return_inverse=True)
+    dates = [COMPACT.fullmatch(_text(number)) if number else "" for number in distinct.tolist()]
+    if None in dates:
+        return times
+    moments = [_moment("-".join(filter(None, found.groups())), name) if found else None for found in dates]
+    return np.array(moments, "datetime64[D]")[places]
 
 
 def _text(value: Any) -> str:

@@ -12,7 +12,8 @@ OPTIONS = [
     click.option("--labels", metavar="FILE", help="A table of nodes. By default the one beside EDGES."),
     click.option("--reverse", is_flag=True, help="The cited node comes first, and no header says so."),
     click.option("--columns", nargs=2, type=parse_column, metavar="CITING CITED", help="By name, or position from 0."),
-    click.option("--label-column", **COLUMN, help="The column or node attribute of communities."),
+    click.option("--label-column", **COLUMN, multiple=True, help="The communities. Repeat for coarser levels."),
+    click.option("--weight-column", **COLUMN, help="The column or edge attribute of weights."),
     click.option("--time-column", **COLUMN, help="The column or node attribute of years, months or dates."),
     click.option("--header/--no-header", default=None, help="For a table where that cannot be seen."),
 ]

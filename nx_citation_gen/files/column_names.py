@@ -15,28 +15,19 @@ CITED = ("cited", "citee|referenced|reference|ref", "target|tgt|trg|dst|dest|des
 NOT_AN_ID = re.compile("count|year|date|time|total|type|by|cit(ing|ed).*cit(ing|ed)")
 LISTS = re.compile(
     "(?:referenced|cited)(?:works|papers|articles|ids|dois|pmids)|(?:references|refs|outcitations)(?:ids|list)?"
+    "|reference(?:ids|list|dois|pmids)"
 )
+CITED_BY = re.compile("(?:is)?citedby(?:ids|list)?|incitations")
+WEIGHT = ("weight", "weights", "edgeweight", "value", "count")
 NODE = ("id", "node", "nodeid", "paper", "paperid", "vertex")
-LABEL = (
-    "community",
-    "cluster",
-    "class",
-    "category",
-    "block",
-    "modularityclass",
-    "group",
-    "field",
-    "subject",
-    "communityid",
-    "clusterid",
-    "membership",
-    "partition",
-)
+LABEL: tuple[str, ...] = ("community", "cluster", "class", "category", "block", "modularityclass", "group")
+LABEL += ("field", "subject", "communityid", "clusterid", "membership", "partition")
 TIME = re.compile("(?:pub|publication|published|decision|grant)?(?:year|month|date|time|timestamp)")
 CAPTION = ("label", "timeset", "title", "name", "doi", "url", "abstract", "")  # Gephi's "Label" is a caption
 NUMBERED = re.compile(rf"(?:{_ID}{{1,2}}|v|x|var|col|column)[12]")
 TRUTH = re.compile(r"communit(?:y|ies)(?:_\d+)?")  # the attributes of a ground truth
 OTHER = ("weight", "type", "label", "title")
+SETTLE = "give columns=(citing, cited) if each row is one edge; references in several columns must be joined in one"
 
 
 def plain(name: str) -> str:
@@ -71,28 +62,41 @@ def names_both_ends(header: Sequence[str]) -> bool:
 
 def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
     """The citing and the cited column, and whether their names say so."""
-    filled = [place for place, name in enumerate(header) if plain(name) or len(header) == 2]  # without an index
+    names = [plain(name) for name in header]
+    filled = [place for place, name in enumerate(names) if name or len(header) == 2]  # without an index
     citing, cited, lists, node = _best(header, CITING), _best(header, CITED), list_column(header), node_column(header)
+    ids = [place for place in filled if re.fullmatch(_ONLY_ID, names[place])]
+    unclear = ParameterError(f"it is unclear which of {list(header[:12])} hold the edges; {SETTLE}")
+    if len(cited) == 1 and any(re.fullmatch(rf"{names[cited[0]]}\d+", name) for name in names):
+        raise unclear
     if len(citing) == len(cited) == 1:
+        # In `doi,cited_doi,source`, the source is no partner of the cited paper, and another column may be.
+        mixed = len({bool(re.search("cit|ref", names[place])) for place in citing + cited}) > 1
+        if mixed and (ids or any(name and names[cited[0]] == "cited" + name for name in names)):
+            raise unclear
         return citing[0], cited[0], True
     if lists is not None and (len(filled) > 2 or node is not None) and (node is not None or len(citing) == 1):
         return (citing[0] if node is None else node), lists, True
-    ids = [place for place in filled if re.fullmatch(_ONLY_ID, plain(header[place]))]
-    if len(ids) == len(cited) == 1 and re.fullmatch(f"{_AROUND}(?:cited|referenced?){_ID}+", plain(header[cited[0]])):
-        return ids[0], cited[0], True  # as in `paper_id` and `cited_paper_id`
-    if len(filled) == 2 or [plain(header[place]) for place in filled[2:]] == ["weight"]:
+    ids = [place for place in ids if names[place] != "name"] or ids
+    cited_ids = [place for place in filled if re.fullmatch(f"{_AROUND}(?:cited|referenced?){_ID}+", names[place])]
+    cited_ids += [p for p in filled if ids and p > ids[0] and not cited and re.fullmatch(f"citation{_ID}+", names[p])]
+    if len(ids) == len(cited_ids) == 1:
+        return ids[0], cited_ids[0], True  # as in `paper_id` and `cited_paper_id`, or PatentsView's `citation_id`
+    if len(filled) == 2 or [names[place] for place in filled[2:]] == ["weight"]:
         first, second = filled[:2]
-        if plain(header[second]) in (*LABEL, "title") or TIME.fullmatch(plain(header[second])):
+        if names[second] in (*LABEL, "title") or TIME.fullmatch(names[second]):
             raise ParameterError(f"its columns {list(header)} are those of a table of nodes, not of edges")
-        if first in (*cited, lists) or second in citing:
+        if any(names[place] in WEIGHT or TIME.fullmatch(names[place]) for place in (first, second)):
+            raise ParameterError(f"its columns {list(header)} lack the citing or the cited paper")
+        if first in (*cited, lists) or second in citing or CITED_BY.fullmatch(names[second]):
             return second, first, True
         return first, second, bool(citing or cited or lists is not None)
-    numbered = [place for place in filled if NUMBERED.fullmatch(plain(header[place])) and len(header[place]) > 2]
-    if len(numbered) == 2 and not re.match("col|var", plain(header[numbered[0]])):
+    numbered = [place for place in filled if NUMBERED.fullmatch(names[place]) and len(header[place]) > 2]
+    if len(numbered) == 2 and not re.match("col|var", names[numbered[0]]):
         return numbered[0], numbered[1], False
-    if (u := first_of(["u"], header)) is not None and (v := first_of(["v"], header)) is not None:
-        return u, v, True
-    raise ParameterError(f"it is unclear which of {list(header[:12])} hold the edges; give columns=(citing, cited)")
+    if "u" in names and "v" in names:
+        return names.index("u"), names.index("v"), True
+    raise unclear
 
 
 def _best(header: Sequence[str], words: Sequence[str]) -> list[int]:

@@ -1,6 +1,6 @@
 """What every reader returns, and the joining of a list of nodes to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..basics.columns import column_of, is_missing, values_of
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .arrow import contiguous, first_row
-from .ids import integers_if_all, numbered
+from .arrow import contiguous
+from .ids import check_spelt_one_way, integers_if_all, numbered
 
 COMMUNITY = "community"
 CHOSEN_TIME = ""  # the key of a table's `time_column` until it is converted; no other column lacks a name
@@ -23,8 +24,9 @@ class Choices(NamedTuple):
 
     reverse: bool = False
     columns: Any = None
-    label_column: str | int | None = None
+    label_columns: tuple[str | int, ...] = ()
     time_column: str | int | None = None
+    weight_column: str | int | None = None
     header: bool | None = None
 
 
@@ -33,7 +35,7 @@ class Contents:
     ids: Any  # an Arrow array of integers or text
     sources: Array  # positions in `ids`
     targets: Array
-    columns: Mapping[str, Array] = field(default_factory=dict)  # a node with several values has them as a tuple
+    columns: Mapping[str, Array] = field(default_factory=dict)  # a node with several values has them as a list
     attributes: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     edge_columns: Mapping[str, Array] = field(default_factory=dict)
@@ -45,14 +47,15 @@ class Contents:
         return replace(self, columns={**self.columns, COMMUNITY: labels})
 
     def turned(self) -> "Contents":
-        return replace(self, sources=self.targets, targets=self.sources, attributes={})
+        names = {key: value for key, value in self.attributes.items() if key.startswith("communities")}
+        return replace(self, sources=self.targets, targets=self.sources, attributes=names)
 
 
 class Nodes(NamedTuple):
     ids: Any
     columns: Mapping[str, Array]
     notes: tuple[str, ...] = ()
-    where: Callable[[int], str] = lambda _: "it"
+    id_column: str = ""  # its name
 
 
 def from_ids(sources: Any, targets: Any) -> Contents:
@@ -73,7 +76,7 @@ def both_ways(contents: Contents, undirected: Any = True) -> Contents:
 def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
     """The graph with these nodes' columns. With `add` they are all in it, and come first in their own order."""
     listed, own = map(contiguous, integers_if_all([nodes.ids, contents.ids]))
-    listed, columns = _each_once(listed, nodes)
+    listed, columns = _each_once(listed, nodes.columns)
     rows = pc.index_in(own, listed).fill_null(-1).to_numpy()
     if len(own) and not len(listed):
         raise ParameterError("it lists no node")
@@ -82,7 +85,8 @@ def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
             f"none of its ids, such as {listed[0].as_py()!r}, is in an edge, such as {own[0].as_py()!r}"
         )
     if pa.types.is_string(own.type) and (rows < 0).any():
-        _check_spelt_alike(own.filter(rows < 0), listed.filter(pc.invert(pc.is_in(listed, own))))
+        unmatched = pa.concat_arrays([own.filter(rows < 0), listed.filter(pc.invert(pc.is_in(listed, own)))])
+        check_spelt_one_way(unmatched, "id", loosely=len(unmatched) > (rows < 0).sum())
     contents = contents.noting(*nodes.notes)
     if not add:
         return replace(contents, columns={**contents.columns, **_taken(columns, rows)})
@@ -96,30 +100,32 @@ def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
     return replace(contents, ids=ids, columns=_taken(contents.columns, old_rows) | _taken(columns, rows))
 
 
-def _check_spelt_alike(only_in_edges: Any, only_listed: Any) -> None:
-    """A spreadsheet drops leading zeros, and DOIs come in either case."""
-    in_edges, listed = (pc.utf8_ltrim(pc.utf8_lower(ids), "0") for ids in (only_in_edges, only_listed))
-    twins = pc.index_in(in_edges, listed)
-    if (row := first_row(pc.is_valid(twins))) is not None:
-        one, other = only_listed[twins[row].as_py()].as_py(), only_in_edges[row].as_py()
-        raise ParameterError(f"its id {one!r} and the edges' {other!r} may be one node or two; write ids one way")
+def give(row: dict[Any, Any], name: Any, value: Any) -> None:
+    """Set an attribute. A second, different value makes it a list."""
+    if value == "" or is_missing(value):
+        return
+    if (earlier := row.get(name)) in (None, value):
+        row[name] = value
+    else:
+        row[name] = earlier if isinstance(earlier, list) else [earlier]
+        row[name] += value if isinstance(value, list) else [value]
 
 
-def _each_once(ids: Any, nodes: Nodes) -> tuple[Any, Mapping[str, Array]]:
+def _each_once(ids: Any, columns: Mapping[str, Array]) -> tuple[Any, Mapping[str, Array]]:
+    """A node that has several rows gets the values of them all."""
     encoded = ids.dictionary_encode()
     if len(encoded.dictionary) == len(ids):
-        return ids, nodes.columns
+        return ids, columns
     places = encoded.indices.to_numpy()
-    first, columns = np.unique(places, return_index=True)[1], {}
-    for name, values in nodes.columns.items():
-        columns[name], earlier = values[first], values[first][places]
-        differing = np.flatnonzero((earlier != values) & ((values == values) | (earlier == earlier)))
-        for row in differing[:1]:
-            if name == COMMUNITY:
-                raise ParameterError(f"{nodes.where(row)} gives the node {ids[row].as_py()!r} two different labels")
-            columns[name] = columns[name].astype(object)
-            columns[name][places[row]] = (earlier[row], values[row])
-    return encoded.dictionary, columns
+    first, merged = np.unique(places, return_index=True)[1], {}
+    for name, values in columns.items():
+        merged[name], earlier = values[first], values[first][places]
+        if (differing := (earlier != values) & (values == values)).any():
+            cells = dict(enumerate(values_of(merged[name])))
+            for place, value in zip(places[differing].tolist(), values_of(values[differing]), strict=True):
+                give(cells, place, value)
+            merged[name] = column_of(cells.values())
+    return encoded.dictionary, merged
 
 
 def _taken(columns: Mapping[str, Array], rows: Array) -> dict[str, Array]:
@@ -128,7 +134,7 @@ def _taken(columns: Mapping[str, Array], rows: Array) -> dict[str, Array]:
         return {name: values[rows] for name, values in columns.items()}
     taken = {}
     for name, values in columns.items():
-        exact = values.dtype.kind == "i" and name != COMMUNITY and np.abs(values).max(initial=0) < 2**53
+        exact = values.dtype.kind == "i" and np.abs(values).max(initial=0) < 2**53
         dtype = values.dtype if values.dtype.kind in "fM" else float if exact else object
         taken[name] = np.concatenate([values.astype(dtype), np.array([None], dtype)])[rows]
     return taken

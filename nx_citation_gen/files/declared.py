@@ -42,13 +42,6 @@ class Declared:
         return contents
 
 
-def give(row: dict[str, Any], name: str, value: Any) -> None:
-    """Set an attribute. A second, different value makes it a tuple."""
-    if value == "" or is_missing(value) or isinstance(earlier := row.get(name), tuple):
-        return
-    row[name] = value if earlier in (None, value) else (earlier, value)
-
-
 def columns_of(rows: list[dict[str, Any]], defaults: Mapping[str, Any]) -> dict[str, Array]:
     names = dict.fromkeys(chain(defaults, chain.from_iterable(rows)))
     check_size(len(names) * len(rows), packed=len(rows) + sum(map(len, rows)), per_byte=16)

@@ -1,7 +1,9 @@
 """Read the edges of a table: one to a row, or a paper's whole list of references."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,16 @@ import pyarrow.compute as pc
 from ..errors import ParameterError
 from .arrow import first_row
 from .cell_kinds import has_digit, is_number
-from .column_names import LISTS, edge_columns, first_of, plain
-from .contents import UNDIRECTED, Choices, Contents, both_ways, from_ids, with_nodes
-from .ids import check_not_mangled
+from .chosen_columns import with_weights
+from .column_names import SETTLE, WEIGHT, edge_columns, first_of, plain
+from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents, Nodes, both_ways, from_ids, with_nodes
+from .ids import check_spelt_one_way
+from .names import ending, labels_beside
 from .node_tables import nodes_of_papers
 from .reference_lists import looks_like_lists, split_lists
 from .tables import Table
+from .values import typed
 
-SETTLE = "give columns=(citing, cited) if each row is one edge"
 # As KONECT and SNAP say it, or as a phrase of its own.
 SAYS_UNDIRECTED = re.compile(
     r"(?i)%\s*sym\b|(?:[#%\s]*|.*(?:\bis|[:=,]) +)undirected(?:\s+\w+ed)?(?:\s+(?:graph|network)|\s*(?:[,;(]|\.?$))"
@@ -31,49 +35,98 @@ USUAL_COLUMNS = 4  # two ids, a weight and a time
 MOST_UNNAMED_COLUMNS = 10
 
 
-def read_edges(table: Table, ending: str, choices: Choices) -> Contents:
+def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
     if any(map(SAYS_BIPARTITE.match, table.comments)):
         raise ParameterError("it says that it is bipartite: its two columns number different things, not citing papers")
-    surely_edges = choices.columns is not None or any(map(KONECT.match, table.comments))
+    lfr = len(labels_beside(path)) > 1 and table.width == 3
+    table.weighted |= lfr or any(map(KONECT.match, table.comments))
+    surely_edges = choices.columns is not None or choices.weight_column is not None or table.weighted
+    citing, cited, named = _ends(table, ending(path), choices.columns, surely_edges)
+    kind = first_of(["type", "directed"], table.header or ())
+    further = _further_columns(table, (citing, cited), choices.weight_column)
+    short = None if surely_edges or table.header else "lacks an id" if table.width == 2 else f"is too short; {SETTLE}"
+    places = [citing, cited, *further.values(), *([] if kind is None else [kind])]
+    cells = dict(zip(places, table.read(places, short), strict=True))
+    _check_header_is_not_repeated(table, {place: cells[place] for place in (citing, cited)})
+    for papers, others in () if table.verbatim else [(citing, cited), (cited, citing)]:
+        if looks_like_lists(cells[papers], cells[others], (table.header or [""] * table.width)[others], choices):
+            if choices.weight_column is not None:
+                raise ParameterError("its rows list a paper's references, so weight_column does not apply")
+            contents = from_ids(*split_lists(cells[papers], cells[others], table)[:: 1 if papers == citing else -1])
+            contents = with_nodes(contents, nodes_of_papers(table, papers, others, choices), add=True)
+            return _finished(contents, table, choices.reverse)
+    table.require(cells[citing], cells[cited])
+    contents = from_ids(cells[citing], cells[cited])
+    if not named:
+        _check_ends_are_alike(table, contents, citing, cited)
+        if choices.header is None and not table.header:
+            _check_first_row_is_no_count(contents)
+        if choices.reverse or ending(path) == ".cites":  # LINQS lists the cited first
+            contents = contents.turned()
+    columns = {name: typed(cells[place], table.is_text) for name, place in further.items() if name != "weight"}
+    contents = replace(contents, edge_columns=columns)
+    if "weight" in further:
+        contents = with_weights(contents, cells[further["weight"]], choices.weight_column is not None)
+    if choices.time_column is not None and (time := table.position(choices.time_column)) not in (None, citing, cited):
+        contents, places = _with_times(contents, table, time), [*places, time]
+    names = [name for place, name in enumerate(table.header or range(table.width)) if place not in places]
+    if "weight" not in further and (names := [name for name in names if plain(str(name))]):
+        contents = contents.noting(f"The columns {names[:12]} were left out; weight_column can make one the weights.")
+    kinds = pc.utf8_lower(cells[kind]) if kind is not None and pa.types.is_string(cells[kind].type) else None
+    undirected = kinds is not None and np.asarray(pc.is_in(kinds, pa.array(UNDIRECTED_KINDS)))
+    return _finished(contents, table, choices.reverse and named, undirected)
+
+
+def _ends(table: Table, ending: str, columns: Any, surely_edges: bool) -> tuple[int, int, bool]:
+    """The citing and the cited column, and whether the user or their names say so."""
     if surely_edges and not table.header:  # the columns after the ids may be optional
         table.width = max([table.width, *map(len, table.sample)])
-    if choices.columns is not None:
-        citing, cited, named = *map(table.find, choices.columns), True
-    elif table.header:
-        citing, cited, named = edge_columns(table.header)
-    else:
-        citing, cited, named = 0, 1, False
-        if not surely_edges and table.width > 2:
-            _check_first_two_are_edges(table)
-    if citing == cited:
-        raise ParameterError("the citing and the cited column must differ")
-    kind = first_of(["type", "directed"], table.header or ())
-    short = None if surely_edges or table.header else "lacks an id" if table.width == 2 else f"is too short; {SETTLE}"
-    sources, targets, *kinds = table.read([citing, cited, *([] if kind is None else [kind])], short)
-    table.require(sources)
-    _check_header_is_not_repeated(table, {citing: sources, cited: targets})
-    name = plain(table.header[cited]) if table.header else ""
-    if lists := looks_like_lists(sources, targets, bool(LISTS.fullmatch(name)), choices.columns is not None):
-        contents, named = from_ids(*split_lists(sources, targets, table)), True
-        contents = with_nodes(contents, nodes_of_papers(table, citing, cited, choices), add=True)
-    else:
-        table.require(targets)
-        contents = from_ids(sources, targets)
-        if not named:
-            _check_ends_are_alike(table, contents, citing, cited)
-            if choices.header is None and not table.header:
-                _check_first_row_is_no_count(contents)
-    check_not_mangled(contents.ids, "id")
-    contents = contents.noting(*table.notes)
-    if not named and (choices.reverse or ending == ".cites"):  # LINQS lists the cited first
-        contents = contents.turned()
-    elif choices.reverse:
-        contents = contents.noting("The columns are named, so reverse was not applied.")
-    if any(map(SAYS_UNDIRECTED.match, table.comments)):
-        return contents.noting(UNDIRECTED) if _is_symmetric(contents) else both_ways(contents)
-    if kinds and not lists and pa.types.is_string(kinds[0].type):
-        return both_ways(contents, np.asarray(pc.is_in(pc.utf8_lower(kinds[0]), pa.array(UNDIRECTED_KINDS))))
-    return contents
+    if columns is not None:
+        if table.find(columns[0]) == table.find(columns[1]):
+            raise ParameterError("the citing and the cited column must differ")
+        return table.find(columns[0]), table.find(columns[1]), True
+    if table.header:
+        return edge_columns(table.header)
+    if ending == ".sif" and table.width == 3:  # Cytoscape puts the relation between the two nodes
+        return 0, 2, False
+    if not surely_edges and table.width > 2:
+        _check_first_two_are_edges(table)
+    return 0, 1, False
+
+
+def _further_columns(table: Table, ends: tuple[int, int], chosen: str | int | None) -> dict[str, int]:
+    """The weights; and in a table of the form that we and NetworkX write, all the other columns too."""
+    header = table.header or []
+    decimals = table.width == 3 and any(is_number(row[2]) and "." in row[2] for row in table.sample if row[2:])
+    third = 2 if table.width > 2 and (table.weighted or decimals) else None  # whole numbers may as well be times
+    weight = table.find(chosen) if chosen is not None else first_of(WEIGHT, header) if header else third
+    others = enumerate(header if header[:2] == ["source", "target"] else ())
+    places = {name: place for place, name in others if place not in ends and plain(name) not in ("", "weight")}
+    return places if weight is None or weight in ends else places | {"weight": weight}
+
+
+def _with_times(contents: Contents, table: Table, place: Any) -> Contents:
+    """A time on an edge is the citing paper's, unless names such as `citing_year` and `cited_year` say whose it is."""
+    name = plain(table.header[place]) if table.header else ""
+    as_citing = name.replace("cited", "citing").replace("target", "source")
+    as_cited = name.replace("citing", "cited").replace("source", "target")
+    places = [place, None] if as_citing == as_cited else [table.position(as_citing), table.position(as_cited)]
+    ends = zip((contents.sources, contents.targets), places, strict=True)
+    parts = [pa.table({"node": end, "time": table.read([place])[0]}) for end, place in ends if place is not None]
+    pairs = pa.concat_tables(parts, promote_options="permissive")
+    pairs = pairs.group_by(["node", "time"], use_threads=False).aggregate([])
+    nodes = Nodes(contents.ids.take(pairs["node"]), {CHOSEN_TIME: typed(pairs["time"], table.is_text)})
+    return with_nodes(contents, nodes, add=False)
+
+
+def _finished(contents: Contents, table: Table, not_reversed: bool, undirected: Any = False) -> Contents:
+    if not table.verbatim:
+        check_spelt_one_way(contents.ids, "id")
+    contents = contents.noting(*table.notes, *["The columns are named, so reverse was not applied."] * not_reversed)
+    undirected = any(map(SAYS_UNDIRECTED.match, table.comments)) or undirected
+    if np.any(undirected) and _is_symmetric(contents):
+        return contents.noting(UNDIRECTED)
+    return both_ways(contents, undirected)
 
 
 def _check_first_two_are_edges(table: Table) -> None:
@@ -88,11 +141,11 @@ def _check_first_two_are_edges(table: Table) -> None:
     rising = all(map(str.isdecimal, first)) and all(int(a[:18]) < int(b[:18]) for a, b in pairwise(first))
     ids = {*first, *second}
     third_has_ids = len(set(third)) > 1 and 2 * sum(cell in ids for cell in third) >= len(third)
-    unlike = (numbers[0] and not any(map(is_number, second))) or (
-        len(set(second)) == 1 and not has_digit(second[0]) and not numbers[2]  # as in "a cites b"
-    )
+    words_between = not any(map(has_digit, second)) and {*second}.isdisjoint([*first, *third])  # as in "a cites b"
+    unlike = (numbers[0] and not any(map(is_number, second))) or (words_between and not numbers[2])
     once_each = len(rows) > 2 and (rising or (len(set(first)) == len(first) and not numbers[2]))
     wide = table.width > (USUAL_COLUMNS if len(set(first)) == len(first) or len(rows) < 3 else MOST_UNNAMED_COLUMNS)
+    wide |= table.width > 3 and rows[0] == list(map(str, range(table.width)))  # a data frame's default names
     if wide or unlike or (once_each and third_has_ids):
         raise ParameterError(f"it is unclear which of its {table.width} columns hold the edges; {SETTLE}")
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from .declared import give
+from .contents import give
 from .xml_reader import XmlReader
 
 
@@ -12,29 +12,32 @@ class GexfReader(XmlReader):
 
     def __init__(self) -> None:
         super().__init__()
-        self.keys: dict[str, tuple[str, str]] = {}  # each node attribute's name and type, by its id
-        self.of_nodes = False
+        self.keys: dict[tuple[str, str], tuple[str, str]] = {}  # each attribute's name and type, by its class and id
+        self.owner = "node"  # the class of the attributes that are being declared
 
     def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
+        owner = next((around for around in reversed(self.open) if around in ("node", "edge")), None)
         if name == "graph":
             self.start_graph(attributes.get("defaultedgetype", "undirected"))
         elif name == "attributes":
-            self.of_nodes = attributes.get("class", "node") == "node"
-        elif name == "attribute" and self.of_nodes:
+            self.owner = attributes.get("class", "node")
+        elif name == "attribute":
             key = attributes.get("id", "")
-            self.keys[key] = attributes.get("title", key), attributes.get("type", "string")
-        elif name == "default" and parent == "attribute" and self.of_nodes:
+            self.keys[self.owner, key] = attributes.get("title", key), attributes.get("type", "string")
+        elif name == "default" and parent == "attribute":
             title, kind = next(reversed(self.keys.values()))
-            self.with_text(lambda text: give(self.found.defaults, title, self.converted(text, kind)))
+            defaults = self.found.defaults if self.owner == "node" else self.found.edge_defaults
+            self.with_text(lambda text: give(defaults, title, self.converted(text, kind)))
         elif name == "node":
-            for own in ("label", "start"):
+            for own in ("label", "start", "timestamp"):
                 give(self.nodes[-1], own, attributes.get(own))
-        elif name == "attvalue" and self.open[-3:-2] == ["node"]:
-            key = attributes.get("for") or attributes.get("id", "")
-            title, kind = self.keys.get(key, (key, "string"))
-            text = attributes.get("value", "")
-            parts = text.strip("[]").replace("|", ",").replace(";", ",").split(",") if "list" in kind else [text]
-            if title == "label":  # it takes the caption's place
-                self.nodes[-1].pop(title, None)
-            for part in parts:
-                give(self.nodes[-1], title, self.converted(part.strip() if "list" in kind else part, kind))
+        elif name in ("spell", "timestamp") and owner == "node":  # the first one is when the node appears
+            for own, key in [("start", "start"), ("timestamp", "timestamp"), ("timestamp", "value")]:
+                give(self.nodes[-1], own, None if own in self.nodes[-1] else attributes.get(key))
+        elif name == "attvalue" and owner:
+            key, text = attributes.get("for") or attributes.get("id", ""), attributes.get("value", "")
+            title, kind = self.keys.get((owner, key), (key, "string"))
+            if title in ("label", "weight"):  # it takes the place of the element's own
+                self.row_of(owner).pop(title, None)
+            bare_list = "list" in kind and text and not {*text} & {*"[|;"}
+            give(self.row_of(owner), title, self.converted(f"[{text}]" if bare_list else text, kind))

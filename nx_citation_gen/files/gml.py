@@ -5,8 +5,8 @@ import re
 from typing import Any, NoReturn
 
 from ..errors import ParameterError
-from .contents import Contents
-from .declared import Declared, give, named_by_captions
+from .contents import Contents, give
+from .declared import Declared, named_by_captions
 from .source import MOST_NESTING, line_at
 
 # A closing bracket, a key with its value, or anything else, which is a fault.
@@ -51,7 +51,10 @@ def read_gml(data: bytes) -> Contents:
             elif key == b"edge" and len(lists) == 2:
                 found.sources.append(id_in(values, "source"))
                 found.targets.append(id_in(values, "target"))
-                directions.append(values.get("directed"))
+                directions.append(values.pop("directed", None))
+                if "value" in values and "weight" not in values:  # GML's own word for it
+                    values["weight"] = values.pop("value")
+                found.edge_rows |= {len(directions) - 1: values} if values else {}
     if len(lists) > 1 or not graphs:
         raise ParameterError("it ends before its graph does" if graphs else "it holds no graph")
     default = found.attributes.get("directed", 0)
@@ -63,7 +66,9 @@ def read_gml(data: bytes) -> Contents:
     return named_by_captions(found.contents())
 
 
-def _value(token: bytes) -> int | float | str:
+def _value(token: bytes) -> Any:
+    if token in (b'"_networkx_list_start"', b'"()"', b'"[]"'):  # how NetworkX marks a list of one value, or none
+        return []
     if INTEGER.fullmatch(token):
         return int(token)
     if len(token) < 100 and REAL.fullmatch(token):

@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import repeat
+from types import NoneType
 from typing import Any, BinaryIO, ClassVar
 from xml.sax.saxutils import escape, quoteattr
 
 from ..basics.columns import storable, values_of
 from ..basics.parameters import refuse
-from .declared import give
+from .contents import give
 from .writable import Writable, edge_chunks, texts_of
 from .xml_reader import XmlReader
 
@@ -32,13 +33,9 @@ class GraphmlReader(XmlReader):
         self.latest_key = "", ""  # its id, and what it is for
 
     def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
-        if name == "data" and (parent == "node" or (parent == "graph" and not self.nodes)):
-            if (key := attributes.get("key", "")) not in self.keys:
-                self.fail(f"the key {key[:60]!r} is not declared")
-            self._keep(self.nodes[-1] if self.nodes else self.found.attributes, *self.keys[key])
-        elif name == "data" and parent == "edge":
-            row, key = self.found.edge_rows.setdefault(len(self.found.sources) - 1, {}), attributes.get("key", "")
-            self._keep(row, *self.keys.get(key, (key, "string")))
+        if name == "data" and (parent in ("node", "edge") or (parent == "graph" and not self.nodes)):
+            key = attributes.get("key", "")  # Neo4j declares none
+            self._keep(self.row_of(parent), *self.keys.get(key, (key, "string")))
         elif name == "graph":
             around = "directed" if self.undirected and not self.undirected[-1] else "undirected"
             self.start_graph(attributes.get("edgedefault", around))
@@ -70,32 +67,35 @@ def write_graphml(g: Writable, file: BinaryIO) -> None:
 
 
 def _lines(g: Writable) -> Iterator[str]:
-    keys: dict[tuple[str, str, str], str] = {}  # a column of mixed types has a key for each
+    keys: list[str] = []
 
-    def data(owner: str, name: str, value: Any) -> str:
-        if value is None:
-            return ""
-        value = storable(value)
-        kind = next(title for kind, title in TYPE_NAMES.items() if isinstance(value, kind))
-        key = keys.setdefault((owner, name, kind), f"d{len(keys)}")
-        text = escape(value, {"\r": "&#13;"}) if kind == "string" else str(value).lower()
-        return f'<data key="{key}">{text}</data>'
+    def data(owner: str, name: str, values: list[Any]) -> list[str]:
+        """igraph wants one type for an attribute, so a column of mixed types becomes text."""
+        values = [None if value is None else storable(value) for value in values]
+        types = {
+            next(kind for kind in TYPE_NAMES if issubclass(own, kind)) for own in set(map(type, values)) - {NoneType}
+        }
+        kind = TYPE_NAMES[types.pop() if len(types) == 1 else float if types == {int, float} else str]
+        key = f"d{len(keys)}"
+        keys.append(f'  <key id="{key}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n')
+        texts = (escape(str(value), {"\r": "&#13;"}) if kind == "string" else str(value).lower() for value in values)
+        return [
+            "" if value is None else f'<data key="{key}">{text}</data>'
+            for value, text in zip(values, texts, strict=True)
+        ]
 
     about = g.attributes()
     for number, level in enumerate(g.truth.levels):
         if level.labels:  # in their order, and with those that no node has
+            texts_of(level.labels)  # no two may read the same
             about[f"communities_{number}" if number else "communities"] = json.dumps(list(map(storable, level.labels)))
-    own = "".join(data("graph", name, value) for name, value in about.items())
+    own = "".join(data("graph", name, [value])[0] for name, value in about.items())
     columns = g.stored_labels() | {name: values_of(column) for name, column in g.node_data.items()}
-    cells = [[data("node", name, value) for value in values] for name, values in columns.items()]
-    if not any(cells[0]):  # so that no other column is taken for the labels
-        data("node", "community", "")
+    cells = [data("node", name, values) for name, values in columns.items()]
     ids = [f'"{node}"' for node in range(len(g))] if g.ids is None else list(map(quoteattr, texts_of(g.ids.tolist())))
-    edge_cells = [[data("edge", name, value) for value in values_of(values)] for name, values in g.edge_data.items()]
+    edge_cells = [data("edge", name, values_of(values)) for name, values in g.edge_data.items()]
     endings = map(">{}</edge>".format, map("".join, zip(*edge_cells, strict=True))) if edge_cells else repeat("/>")
-    yield START
-    for (owner, name, kind), key in keys.items():
-        yield f'  <key id="{key}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
+    yield START + "".join(keys)
     yield f'  <graph edgedefault="directed">{own}\n'
     yield "".join(f"    <node id={name}>{''.join(row)}</node>\n" for name, *row in zip(ids, *cells, strict=True))
     for _, sources, targets in edge_chunks(g):

@@ -13,6 +13,12 @@ from ..basics.parameters import Array
 from ..errors import ParameterError
 from .arrow import all_match, contiguous, first_row
 
+LINK = r"^https?://(?:\w+\.)?(?:doi|openalex|arxiv|ncbi\.nlm\.nih)\.\w+/(?:abs/|works/)?|^doi:"
+SHORTENED = r"^\d+(\.\d+)?[eE]\+\d\d$"  # as R and Excel write long numbers
+ODD = rf"[^ -~]|^ | $|^\d+\.0$|{SHORTENED}"  # data frames turn whole numbers into decimals once a column has a gap
+SPELLING = rf"{LINK}|^(\d+)\.0$|^\s+|\s+$|[\x{{200b}}\x{{feff}}]"
+SAVETXT = r"^-?\d\.\d{18}e\+(0\d|1[0-4])$"  # NumPy's default, which keeps every digit of an id
+
 
 def integers_if_all(columns: Sequence[Any]) -> list[Any]:
     """As integers if that loses nothing in any column, as it would for `007`; else as text."""
@@ -43,26 +49,30 @@ def numbered(sources: Any, targets: Any) -> tuple[Any, Array, Array]:
     return ids, places[citing.indices.to_numpy()], places[len(citing.dictionary) :][cited.indices.to_numpy()]
 
 
-def check_not_mangled(names: Any, what: str) -> None:
-    """Data frames turn whole numbers into decimals once a column has a gap, and R and Excel shorten long ones."""
-    if not pa.types.is_string(names.type):
+def check_spelt_one_way(names: Any, what: str, loosely: bool = False) -> None:
+    """Refuse two spellings of what may be one name. `loosely` also counts case and leading zeros as spelling."""
+    if not pa.types.is_string(names.type) or not len(names):
         return
-    odd = names.filter(pc.match_substring_regex(names, r"^\d+(\.0|(\.\d{1,6})?[eE]\+\d\d)$"))
-    twins = pc.utf8_slice_codeunits(odd.filter(pc.ends_with(odd, ".0")), 0, -2)
-    for twin in twins.filter(pc.is_in(twins, names))[:1].to_pylist() if len(twins) else ():
-        raise ParameterError(f"the {what}s {twin} and {twin}.0 may be one or two; write whole numbers one way")
-    foreign = names.filter(pc.and_not(pc.utf8_is_decimal(names), pc.string_is_ascii(names)))  # as full-width digits
-    twins = pc.utf8_normalize(foreign, "NFKC")
-    if len(foreign) and (row := first_row(pc.and_(pc.is_in(twins, names), pc.string_is_ascii(twins)))) is not None:
-        raise ParameterError(f"the {what}s {twins[row]} and {foreign[row]} may be one or two; write digits one way")
-    for name in odd.filter(pc.match_substring(odd, "+"))[:1].to_pylist():
+    one_site = pc.all(pc.starts_with(names, names[0].as_py()[:16])).as_py()  # spares the work where all are links
+    odd = pc.match_substring_regex(names, ODD if one_site else f"{ODD}|{LINK}")
+    for name in names.filter(odd).filter(pc.match_substring_regex(names.filter(odd), SHORTENED))[:1].to_pylist():
         raise ParameterError(f"the {what} {name} is a number that was shortened on saving; write it in full")
+    if loosely or pc.any(odd).as_py():
+        usual = pc.replace_substring_regex(pc.utf8_normalize(names.filter(odd), "NFKC"), SPELLING, r"\1")
+        usual = pc.replace_with_mask(names, odd, usual)
+        usual = pc.utf8_ltrim(pc.utf8_lower(usual), "0") if loosely else usual
+        twins = names.take(pc.index_in(usual, usual))
+        if (row := first_row(pc.not_equal(names, twins))) is not None:
+            one, other = sorted(repr(side[row].as_py())[1:-1] for side in (names, twins))
+            raise ParameterError(f"the {what}s {one} and {other} may be one or two; write each {what} one way")
 
 
 def _integers(column: Any) -> Any:
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return column.cast(pa.int64())
     column = column.cast(pa.string())
+    if len(column) and column[0].is_valid and all_match(column, SAVETXT):
+        return column.cast(pa.float64()).cast(pa.int64())
     doubtful = column.filter(pc.less(column, "1"))  # those that start with a zero or a sign
     if not all_match(doubtful, r"^(0|-[1-9]\d*)$"):
         raise pa.ArrowInvalid("not plain integers")

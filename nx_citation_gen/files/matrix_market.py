@@ -1,4 +1,4 @@
-"""Matrix Market's coordinate files. Each entry other than zero is an edge from its row to its column."""
+"""Matrix Market's coordinate files. An entry other than zero is the weight of an edge from its row to its column."""
 
 import re
 
@@ -11,7 +11,8 @@ from .source import check_node_count, with_plain_line_ends
 from .words import Words
 
 BANNER = re.compile(
-    rb"(?i)\s*%%?MatrixMarket\s+matrix\s+coordinate\s+(?:pattern|integer|real|double)\s+(general|(?:skew-)?symmetric)\b"
+    rb"(?i)\s*%%?MatrixMarket\s+matrix\s+coordinate\s+(?:pattern|(?:unsigned-)?integer|real|double)\s+"
+    rb"(general|(?:skew-)?symmetric)\b"
 )
 
 
@@ -34,6 +35,8 @@ def read_matrix_market(data: bytes) -> Contents:
     sources, targets = (words.numbers(starts + place, pa.int64()) - 1 for place in (0, 1))
     inside = (np.minimum(sources, targets) >= 0) & (np.maximum(sources, targets) < count)
     words.require(inside, f"is outside the rows and columns 1 to {count:,}", rows)
-    edges = words.numbers(starts + 2, pa.float64()) != 0 if entries and lengths[0] > 2 else slice(None)
-    contents = Contents(pa.array(np.arange(1, count + 1, dtype=np.int64)), sources[edges], targets[edges])
+    columns = {"weight": words.numbers(starts + 2, pa.float64())} if entries and lengths[0] > 2 else {}
+    edges = columns["weight"] != 0 if columns else slice(None)
+    ids, columns = pa.array(np.arange(1, count + 1)), {name: values[edges] for name, values in columns.items()}
+    contents = Contents(ids, sources[edges], targets[edges], edge_columns=columns)
     return both_ways(contents, banner[1].lower() != b"general")

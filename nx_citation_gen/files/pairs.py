@@ -88,7 +88,7 @@ def _holds_only_what_we_write(labels: Path, g: Writable) -> bool:
                 used.update(map(str, json.loads(cell) if "ies" in name else [cell]))
     except (pa.ArrowException, OSError, ValueError, TypeError, KeyError):
         return False
-    if table.column_names[:2] != ["id", "community"] or table.schema.metadata:  # data frames add their own
+    if table.column_names[:2] != ["id", "community"] or b"pandas" in (table.schema.metadata or ()):
         return False
     ids, names = list(map(str, table[0].to_pylist())), [name for level in g.truth.levels for name in level.names]
     return (

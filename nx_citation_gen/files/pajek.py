@@ -15,7 +15,7 @@ from .contents import COMMUNITY, Contents, both_ways
 from .declared import columns_of, named_by_captions
 from .source import check_node_count, with_plain_line_ends
 from .values import typed
-from .words import Words
+from .words import REAL, Words
 
 MOST_SECTIONS = 1000
 HEADING = re.compile(rb"\n[ \t]*+\*(\w*)(.*)")
@@ -38,15 +38,15 @@ class Section(NamedTuple):
 def read_pajek(data: bytes) -> Contents:
     columns: dict[str, Array] = {}
     ids, partitions = None, []
-    ends: list[tuple[Array, Array, Array]] = []
+    ends: list[tuple[Array, ...]] = []
     sections = _sections(data)
     for section in sections:
         if section.kind == "vertices" and ids is None:
             check_node_count(_count(section), len(data))
             ids, columns = _vertices(section)
         elif section.kind in ("arcs", "edges", "arcslist", "edgeslist", "matrix") and ids is not None:
-            sources, targets = _matrix(section, len(ids)) if section.kind == "matrix" else _edges(section, ids)
-            ends.append((sources, targets, np.full(len(sources), section.kind.startswith("edges"))))
+            edges = _matrix(section, len(ids)) if section.kind == "matrix" else _edges(section, ids)
+            ends.append((*edges, np.full(len(edges[0]), section.kind.startswith("edges"))))
         elif section.kind in ONE_VALUE_EACH and ids is not None:
             values = _values(next(sections, section), section.kind == "vector")
             if len(values) == len(ids) and section.kind != "permutation":
@@ -59,8 +59,9 @@ def read_pajek(data: bytes) -> Contents:
             raise ParameterError(f"line {section.line}: *{section.kind} {cause}")
     if not ends or ids is None:
         raise ParameterError("it has no section of *Arcs or *Edges; it may have been cut short")
-    sources, targets, undirected = map(np.concatenate, zip(*ends, strict=True))
-    contents = both_ways(Contents(ids, sources, targets, columns), undirected)
+    sources, targets, weights, undirected = map(np.concatenate, zip(*ends, strict=True))
+    weighted = {} if np.isnan(weights).all() else {"weight": np.nan_to_num(weights, nan=1)}
+    contents = both_ways(Contents(ids, sources, targets, columns, edge_columns=weighted), undirected)
     if len(partitions) == 1 and COMMUNITY not in columns:
         contents = contents.with_labels(columns[partitions[0]])
         contents = contents.noting(f"Unless others are chosen, the labels are the partition {partitions[0]!r}.")
@@ -126,7 +127,8 @@ def _vertices(section: Section) -> tuple[Any, dict[str, Array]]:
     return pa.array(ids), columns | {name: typed(pa.array(columns[name], pa.string())) for name in texts}
 
 
-def _edges(section: Section, ids: Any) -> tuple[Array, Array]:
+def _edges(section: Section, ids: Any) -> tuple[Array, Array, Array]:
+    """The two ends, and the weight or NaN."""
     words = Words(section.body, section.line)
     listed = section.kind.endswith("list")
     if not listed:
@@ -141,15 +143,19 @@ def _edges(section: Section, ids: Any) -> tuple[Array, Array]:
         words.require(
             (ends[-1] >= 0) & (ends[-1] < len(ids)), f"names a vertex that is not among the {len(ids):,}", rows
         )
-    return ends[0], ends[1]
+    weights, longer = np.full(len(rows), np.nan), np.flatnonzero((words.lengths > 2) & (not listed))
+    longer = longer[words.fit(words.starts[longer] + 2, REAL)]
+    weights[longer] = words.numbers(words.starts[longer] + 2, pa.float64())
+    return ends[0], ends[1], weights
 
 
-def _matrix(section: Section, count: int) -> tuple[Array, Array]:
+def _matrix(section: Section, count: int) -> tuple[Array, Array, Array]:
     words = Words(section.body, section.line)
     if words.lengths.sum() != count**2:
         raise ParameterError(f"line {section.line}: the matrix must have {count:,} rows and columns")
-    sources, targets = words.numbers(np.arange(count**2), pa.float64()).reshape(count, count).nonzero()
-    return sources, targets
+    matrix = words.numbers(np.arange(count**2), pa.float64()).reshape(count, count)
+    sources, targets = matrix.nonzero()
+    return sources, targets, np.where(matrix == 1, np.nan, matrix)[sources, targets]
 
 
 def _values(section: Section, real: bool) -> Array:

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from ..errors import ParameterError
 from .arrow import contiguous, first_row
 from .cell_kinds import shape
+from .column_names import CITED_BY, LISTS, plain
+from .contents import Choices
 from .ids import integers_if_all
 from .tables import Table
 
@@ -18,8 +20,11 @@ SEVERAL_IDS = re.compile(r"[\w:/.-]*\d(?: ?[|;,] ?[\w:/.-]*\d)+|[A-Za-z]?\d+(?: 
 MARKS = ("|", "; ", ";", ", ", ",", " ")
 
 
-def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool:
-    """`named`: the header calls them lists. `chosen`: the user picked the column."""
+def looks_like_lists(papers: Any, cells: Any, name: str, choices: Choices) -> bool:
+    """Whether `cells`, the column of this name, lists the papers' references or the papers that cite them."""
+    cited_by = bool(CITED_BY.fullmatch(plain(name)))
+    named = bool(LISTS.fullmatch(plain(name))) or (cited_by and cells.null_count > 0)
+    chosen = cited_by or choices.columns is not None
     if "list" in str(cells.type):
         return True
     if not pa.types.is_string(cells.type):
@@ -27,7 +32,7 @@ def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool
     known = {str(paper) for paper in papers[:1000].to_pylist()}
     if any(re.search(r"[|;,\[{]", paper) for paper in known) and not named:
         return False  # such marks are part of these ids
-    sample = cells[:1000].drop_null().to_pylist()
+    sample = cells.drop_null()[:1000].to_pylist()
     if sample and all(re.match(BRACKETED, cell, re.DOTALL) for cell in sample):
         # "[12]" is also how a bibliography numbers its entries.
         return named or chosen or any(len(cell) == 2 or re.search("[,'\"]", cell) for cell in sample)
@@ -35,13 +40,14 @@ def looks_like_lists(papers: Any, cells: Any, named: bool, chosen: bool) -> bool
     several += [cell for cell in sample if len(parts := {*re.split("[|;] ?", cell)} - {""}) > 1 and parts & known]
     if several and not (named or chosen):
         raise ParameterError(
-            f"{several[0][:60]!r} may be one id or several; give columns=(paper, references) for lists"
+            f"{several[0][:60]!r} may be one id or several; give columns=(citing, cited) if they are lists"
         )
     return named or bool(several)
 
 
 def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
-    """The citing and the cited id of each reference."""
+    """The paper of each listed id, and that id."""
+    table.require(papers)
     papers, lists = contiguous(papers), contiguous(cells)
     if pa.types.is_string(lists.type):
         if (row := first_row(pc.match_substring_regex(lists, r"^\[.*(\.\.\.|[^\]]$)"))) is not None:

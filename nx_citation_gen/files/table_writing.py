@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..basics.columns import storable, values_of
 from ..basics.parameters import Array, refuse
 from ..basics.text import spreadsheet_safe
 from ..basics.times import as_times
+from ..errors import ParameterError
 from .writable import Writable, edge_chunks, texts_of
 
 SEPARATORS = {".tsv": "\t", ".csv": ",", ".dat": "\t", ".parquet": ""}
@@ -38,10 +39,20 @@ def write_edges(g: Writable, file: BinaryIO, ending: str, lfr: bool = False, pro
 def write_labels(g: Writable, file: BinaryIO, ending: str) -> None:
     ids = _named(np.arange(len(g), dtype=np.int32), _name_column(g.ids, ending))
     table = [("id", ids), ("community", _named(g.community, _name_column(g.labels, ending)))]
-    stored = {} if g.truth.plain else g.stored_labels()
+    listed = not all(_reads_as_written(level.labels) for level in g.truth.levels if level.labels)
+    stored = g.stored_labels(listed) if listed or not g.truth.plain else {}
     further = {name: np.fromiter(values, object) for name, values in stored.items() if name != "community"}
     table += [(name, _column(values, ending)) for name, values in (further | dict(g.node_data)).items()]
     _write_table([table], file, ending, header=True)
+
+
+def _reads_as_written(labels: Iterable[Any]) -> bool:
+    """A label such as `{a, b}` would be read as two, unless a JSON list beside it shows that it is one."""
+    from .label_lists import lists_in
+
+    with suppress(ParameterError):
+        return not lists_in(map(str, labels))
+    return False
 
 
 def write_lfr_labels(level: Any, file: BinaryIO, ending: str) -> None:
@@ -74,7 +85,7 @@ def _write_table(chunks: Iterable[Chunk], file: BinaryIO, ending: str, header: b
                 from pyarrow.parquet import ParquetWriter
 
                 writer = ParquetWriter(file, table.schema, use_dictionary=False, write_page_checksum=True)
-                stack.enter_context(writer)
+                stack.enter_context(writer).add_key_value_metadata({"nx-citation-gen": "ids are verbatim"})
             elif writer is None:
                 file.write((separator.join(map(_heading, table.column_names)) + "\n").encode() * header)
                 options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator, batch_size=1 << 14)

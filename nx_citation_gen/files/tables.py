@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import reduce
 from statistics import mode
 from typing import Any
@@ -14,13 +15,15 @@ from ..basics.text import FORMULA
 from ..errors import ParameterError
 from .arrow import all_match, as_arrow, first_row
 from .cells import Rows
-from .column_names import plain
+from .column_names import LABEL, plain
 from .headers import unclear_header
 from .layout import find_layout, has_numeric_ids
 from .source import check_size, line_at, with_plain_line_ends
 
 ESCAPED = f"^'({FORMULA})"
-EDGE_ATTRIBUTES = r"[ \t,;]\{(?:'.*)?\}"  # what `nx.write_edgelist` ends each line with
+# What `nx.write_edgelist` ends each line with. The groups are the separator and any weight.
+EDGE_ATTRIBUTES = r"([ \t,;])\{(?:(?:'.*)?'weight': (?:np\.\w+\()?([^,})\n]*).*|'.*|)\}"
+PERIODS = {"period[D]": "D", "period[M]": "M", "period[Y-DEC]": "Y", "period[A-DEC]": "Y"}
 
 
 class Table:
@@ -32,6 +35,8 @@ class Table:
     notes: Sequence[str] = ()
     sample: Sequence[list[str]] = ()  # the first rows of a text table
     is_text = False  # so that its cells have no types
+    weighted = False  # its form says that a third column holds weights
+    verbatim = False  # we wrote it, so each id is just what it seems
     spaced = False  # white space separates the columns, so none can be empty
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
@@ -56,8 +61,8 @@ class Table:
             raise ParameterError(f"it has no column {column!r}, only {present}")
         return position
 
-    def require(self, ids: Any) -> None:
-        if ids.null_count and (row := first_row(pc.is_null(ids))) is not None:
+    def require(self, *columns: Any) -> None:
+        for row in sorted(first_row(pc.is_null(ids)) or 0 for ids in columns if ids.null_count):
             raise ParameterError(f"{self.where(row)} lacks an id; NA and the like are missing values unless quoted")
 
 
@@ -68,7 +73,10 @@ class TextTable(Table):
         data = with_plain_line_ends(data)
         _check_utf8(data)
         if re.match(rf"(?:#.*\n)*+[^{{\n]*{EDGE_ATTRIBUTES}\n".encode(), data[: 2**16]):
-            data = pc.replace_substring_regex(as_arrow(data), EDGE_ATTRIBUTES + "\n", "\n")[0].as_py()
+            self.weighted = b"'weight': " in data
+            kept = r"\1\2" * self.weighted + "\n"
+            data = pc.replace_substring_regex(as_arrow(data), EDGE_ATTRIBUTES + "\n", kept)[0].as_py()
+        self.verbatim = bool(re.match(rb'source[,\t]target.*\n"', data))
         layout = find_layout(data, ending, header, [plain(name) for name in given if isinstance(name, str)])
         self.comments, self.sample, self.guess = layout.comments, layout.sample, layout.guess
         self.header = layout.header and [re.sub(ESCAPED, r"\1", name) for name in layout.header]
@@ -114,10 +122,21 @@ class ParquetTable(Table):
 
         self.file = pyarrow.parquet.ParquetFile(source, page_checksum_verification=True)
         self.names = self.file.schema_arrow.names
-        self.header, self.width, self.size = self.names, len(self.names), size
+        self.size, self.verbatim = size, b"nx-citation-gen" in (self.file.metadata.metadata or {})
+        self.index: list[Any] = []  # pandas keeps consecutive ids only in the metadata
+        self.header, self.types = list(self.names), {}
+        with suppress(AttributeError, KeyError, TypeError, ValueError):  # another program's, or damaged
+            frame = self.file.schema_arrow.pandas_metadata
+            self.types = {column["field_name"]: column["numpy_type"] for column in frame["columns"]}
+            (index,) = frame["index_columns"]
+            numbers = range(index["start"], index["stop"], index["step"])
+            own = index["name"] or numbers != range(len(numbers)) or plain("".join(self.names[:1])) in LABEL
+            if own and len(numbers) == self.file.metadata.num_rows:
+                self.index, self.header = [numbers], [*self.names, str(index["name"] or "")]
+        self.width = len(self.header)
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
-        about, names = self.file.metadata, list(dict.fromkeys(self.names[place] for place in positions))
+        about, names = self.file.metadata, list(dict.fromkeys(self.names[p] for p in positions if self.names[p:]))
         paths = [column.path for column in self.file.schema]
         places = [place for place, path in enumerate(paths) if any(f"{path}.".startswith(f"{n}.") for n in names)]
         wanted: list[Any] = []
@@ -130,8 +149,19 @@ class ParquetTable(Table):
         table.validate(full=True)
         if len(table) != about.num_rows:
             raise ParameterError(f"it is damaged: it has {len(table):,} of its {about.num_rows:,} rows")
-        alike = table.schema.get_all_field_indices  # two columns may have one name
-        return [_decoded(table[alike(self.names[p])[self.names[:p].count(self.names[p])]]) for p in positions]
+        return [self._column(table, place) for place in positions]
+
+    def _column(self, table: Any, place: int) -> Any:
+        if place == len(self.names):
+            return pa.chunked_array([self.index[0]], pa.int64())
+        name = self.names[place]  # two columns may have it
+        column = table[table.schema.get_all_field_indices(name)[self.names[:place].count(name)]]
+        if not (kind := str(self.types.get(name))).startswith("period"):
+            return _decoded(column)
+        counts = column.cast(pa.int64())  # of periods since 1970
+        if kind not in PERIODS:  # as text, which is refused as a time
+            return pc.binary_join_element_wise(kind, counts.cast(pa.string()), " ")
+        return pa.chunked_array([counts.fill_null(-(2**63)).to_numpy().astype(f"M8[{PERIODS[kind]}]").astype("M8[s]")])
 
 
 def _confirm_header(header: list[str], columns: dict[int, Any], place: int, pattern: str) -> None:

@@ -29,24 +29,14 @@ def typed(column: Any, text: bool = True) -> Array:
             return typed(column.cast(pa.float64()))
         if all_match(column, "(?i)^(true|false)$"):
             return typed(pc.equal(pc.utf8_lower(column), "true"))
-        return dates_if_all(objects(column))
+        return dates_if_all(column.to_numpy(zero_copy_only=False))
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return as_times(column.to_numpy(zero_copy_only=False), "dates")
     gaps_fit = pa.types.is_integer(column.type) and (pc.max(pc.abs(column)).as_py() or 0) < 2**53
-    if gaps_fit or pa.types.is_floating(column.type) or (pa.types.is_primitive(column.type) and not column.null_count):
+    holds_gaps = gaps_fit or pa.types.is_floating(column.type) or pa.types.is_string(column.type)
+    if holds_gaps or (pa.types.is_primitive(column.type) and not column.null_count):
         return column.to_numpy(zero_copy_only=False)
-    return objects(column)
-
-
-def objects(column: Any) -> Array:
-    """Python's own values. A list of one value is that value, and a longer one is a tuple."""
-    if pa.types.is_string(column.type):
-        return column.to_numpy(zero_copy_only=False)
-    values = column.to_pylist()
-    if pa.types.is_nested(column.type):
-        lists = (tuple(value.values() if isinstance(value, dict) else value or [None]) for value in values)
-        values = [items[0] if len(items) == 1 and not isinstance(items[0], list | dict) else items for items in lists]
-    return np.fromiter(values, object, len(values))
+    return np.fromiter(column.to_pylist(), object, len(column))
 
 
 def dates_if_all(column: Array) -> Array:

@@ -35,11 +35,13 @@ class Words:
             row = int(fault if rows is None else rows[fault])
             raise ParameterError(f"{self.where(row)} {cause}: {self.lines[row].as_py()[:60]!r}")
 
+    def fit(self, places: Array, pattern: str) -> Array:
+        return pc.match_substring_regex(self.words.take(places), pattern).to_numpy(zero_copy_only=False)
+
     def numbers(self, places: Array, kind: Any) -> Array:
         words, whole = self.words.take(places), pa.types.is_integer(kind)
-        if not (whole and pc.all(pc.ascii_is_decimal(words)).as_py()):
-            fits = pc.match_substring_regex(words, r"^-?\d+$" if whole else REAL).to_numpy(zero_copy_only=False)
-            if not fits.all():
-                rows = np.searchsorted(self.starts, places, "right") - 1
-                self.require(fits, f"has text where a {'whole ' * whole}number belongs", rows)
+        plain = pc.all(pc.ascii_is_decimal(words)).as_py()
+        if not plain and not (fits := self.fit(places, r"^-?\d+$" if whole else REAL)).all():
+            rows = np.searchsorted(self.starts, places, "right") - 1
+            self.require(fits, f"has text where a {'whole ' * whole}number belongs", rows)
         return words.cast(kind).to_numpy()

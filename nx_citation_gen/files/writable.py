@@ -33,7 +33,7 @@ class Writable(Protocol):
     @property
     def multigraph(self) -> bool: ...
     def __len__(self) -> int: ...
-    def stored_labels(self) -> dict[str, list[Any]]: ...
+    def stored_labels(self, listed: bool = False) -> dict[str, list[Any]]: ...
     def attributes(self) -> dict[str, Any]: ...
 
 
@@ -56,3 +56,10 @@ def texts_of(names: Iterable[Any]) -> list[str]:
     if len(set(texts)) < len(texts):
         raise ParameterError("two ids or labels read the same as text, such as 1 and '1'; write .npz instead")
     return texts
+
+
+def check_not_empty(g: Writable) -> None:
+    """A reader takes an empty text for a missing value."""
+    labels = [level.names[place] for level in g.truth.levels if level.labels for place in set(level.memberships()[1])]
+    if "" in labels or (g.ids is not None and g.ids.dtype.kind in "OU" and "" in g.ids.tolist()):
+        raise ParameterError("an id or a label is empty, and would be read as missing; write .npz instead")

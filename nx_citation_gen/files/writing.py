@@ -10,7 +10,7 @@ from ..errors import ParameterError
 from .names import both_levels, compression, ending, labels_beside
 from .pairs import check_labels_beside, replacing_pair
 from .table_writing import SEPARATORS, write_edges, write_labels, write_lfr_labels
-from .writable import Writable
+from .writable import Writable, check_not_empty
 
 WHOLE_GRAPH = ".graphml", ".npz"
 ENDINGS = ".tsv, .csv or .dat (with or without .gz), .parquet, or for a whole graph .graphml or .npz"
@@ -34,6 +34,8 @@ def check_table(path: PathLike) -> Path:
 
 def write_graph(g: Writable, path: PathLike, labels: PathLike | None = None, progress: bool = False) -> None:
     check_destination(path, labels, g)
+    if ending(path) not in (".npz", ".dat"):
+        check_not_empty(g)
     if ending(path) in WHOLE_GRAPH:
         from .archive import write_archive  # here, so that a table is written without loading the readers
         from .graphml import write_graphml

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NoReturn
 from xml.parsers import expat
 
 from ..errors import ParameterError
+from .cells import MISSING
 from .contents import Contents
 from .declared import Declared
 from .source import MOST_NESTING
@@ -62,6 +63,12 @@ class XmlReader:
             self.fail("a second graph starts; save each in a file of its own")
         self.undirected.append(self._is_undirected(direction))
 
+    def row_of(self, owner: str) -> dict[str, Any]:
+        """The attributes of the current node, edge or graph."""
+        if owner == "edge":
+            return self.found.edge_rows.setdefault(len(self.found.sources) - 1, {})
+        return self.nodes[-1] if owner == "node" else self.found.attributes
+
     def with_text(self, use: Callable[[str], None]) -> None:
         """Call `use` with the current element's text, once it ends."""
         parts: list[str] = []
@@ -70,7 +77,7 @@ class XmlReader:
 
     def converted(self, text: str, kind: str) -> Any:
         try:
-            return None if text.strip() in ("", "NA") and kind in TYPES else TYPES.get(kind, str)(text)
+            return None if text.strip() in ("", *MISSING) and kind in TYPES else TYPES.get(kind, str)(text)
         except (KeyError, ValueError):
             self.fail(f"{text[:60]!r} is not of the type {kind}")
 
@@ -91,6 +98,8 @@ class XmlReader:
             found.targets.append(target)
             own = attributes.get(self.direction)
             found.undirected.append(self.undirected[-1] if own is None else self._is_undirected(own))
+            if "weight" in attributes:
+                self.row_of("edge")["weight"] = self.converted(attributes["weight"], "double")
         elif len(self.open) == 1:
             if name != self.root:
                 self.fail(f"it starts with <{name}>, not <{self.root}>")

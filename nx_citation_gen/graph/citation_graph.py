@@ -214,12 +214,12 @@ class CitationGraph:
         """The name of each node's first community, or None."""
         return self.truth.node_labels()
 
-    def stored_labels(self) -> dict[str, list[Any]]:
-        """The truth as node columns that a file can hold.
+    def stored_labels(self, listed: bool = False) -> dict[str, list[Any]]:
+        """The truth as node columns that a file can hold. With `listed`, every level has its lists of labels.
 
         :meta private:
         """
-        return truth_attributes.to_stored(self.truth)
+        return truth_attributes.to_stored(self.truth, listed)
 
     def attributes(self) -> dict[str, Any]:
         """The graph's own attributes: only strings and plain numbers, which every format can hold.

@@ -41,13 +41,15 @@ def to_attributes(truth: Truth) -> dict[str, list[Any]]:
     return columns
 
 
-def to_stored(truth: Truth) -> dict[str, list[Any]]:
+def to_stored(truth: Truth, listed: bool = False) -> dict[str, list[Any]]:
     """The attributes for files, which cannot hold a tuple: all of a node's labels are one JSON list."""
     columns = to_attributes(truth)
     for number, level in enumerate(truth.levels):
         first, every = names_at(number)
         if level.outliers is not None and level.labels is not None:
             columns[first] = level.node_labels()  # a file's column has one type, so -1 cannot stand among names
+        if listed:
+            columns[every] = _all_labels(level)
         if every in columns:
             texts = {one: json.dumps(list(map(storable, one))) for one in set(columns[every]) - {None}}
             columns[every] = list(map(texts.get, columns[every]))

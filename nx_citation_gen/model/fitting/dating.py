@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...basics.parameters import Array, refuse
-from ...basics.times import as_times
+from ...basics.times import YEARS, as_times
 from ...errors import ParameterError
 from ...graph.chronology import as_numbers, oldest_first, own_times
 from ...graph.citation_graph import CitationGraph
 from ...graph.labels import node_values
+
+MOST_STRAY_YEARS = 700  # a time that is further from the rest is a slip, such as 201 for 2001
 
 
 def with_times(g: CitationGraph, time: Any, notes: list[str]) -> CitationGraph:
@@ -36,6 +38,12 @@ def in_order_with_notes(g: CitationGraph, notes: list[str]) -> CitationGraph:
     if low == high or not earlier + later:
         notes.append("The times were not used: nearly all nodes have the same, or no reference spans two.")
         return replace(g, node_data={name: column for name, column in g.node_data.items() if name != "time"})
+    strays = (times < low - MOST_STRAY_YEARS) | (times > high + MOST_STRAY_YEARS)
+    if YEARS[0] <= np.nanmedian(times) < YEARS[1] and high - low < MOST_STRAY_YEARS and strays.any():
+        raise ParameterError(
+            f"nearly all times are years from {low:.0f} to {high:.0f}, but {strays.sum():,} are far off, such as "
+            f"{g.node_data['time'][strays][0]}, and would distort the ages; correct them, or leave them empty"
+        )
     if later > 2 * earlier:
         raise ParameterError(
             f"{later:,} of {g.number_of_edges():,} references go to later nodes, so the edges or the times run "
