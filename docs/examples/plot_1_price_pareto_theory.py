@@ -2,7 +2,7 @@
 Price-Pareto: theory against graphs
 ===================================
 
-Equation 7 and the Lomax law beside the default theory and generated graphs.
+Equation 7 and the Lomax distribution beside the default theory and generated graphs.
 """
 
 import matplotlib.pyplot as plt
@@ -44,7 +44,7 @@ for m, rho, kind in [(40, [0.3, 0.75], nx.MultiDiGraph), (40, [0.3, 0.75], nx.Di
         print(m, rho, kind.__name__, method, (observed / predicted)[:-1].round(2))
 
 # %%
-# The law of the degrees, its Gini index, and rho as estimated from the model's own graph.
+# The distribution of the degrees, its Gini index, and rho as estimated from the model's own graph.
 
 for rho in (0.2, 0.45, 0.7):
     model = ncg.PricePareto([0.3, 0.3, 0.4], 2, rho)

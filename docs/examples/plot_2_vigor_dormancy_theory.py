@@ -2,7 +2,7 @@
 Vigor-dormancy: theory against graphs
 =====================================
 
-The paper's laws beside the default theory, at the parameters of its Table 1.
+The paper's distributions beside the default theory, at the parameters of its Table 1.
 """
 
 import matplotlib.pyplot as plt
@@ -20,13 +20,13 @@ for ax, (name, (N, m, m0, alpha)) in zip(axes, TABLE_1.items(), strict=True):
     k, observed = np.arange(len(counts)), counts[::-1].cumsum()[::-1] / counts.sum()
     shown = np.unique(np.geomspace(1, np.argmax(observed < 1e-4), 30).astype(int))
     ax.loglog(shown, observed[shown], "k.", label="graphs")
-    for label, style, law in [
+    for label, style, survival in [
         ("default", "-", model.degree_distribution(N).sf(k - 1)),
         ("equation 7", ":", paper.stationary_survival(k, m, alpha)),
         ("equation 8", "--", paper.power_law_survival(k, m, alpha)),
     ]:
-        ax.loglog(shown, law[shown], style, label=label)
-        print(f"{name}, {label}: KS {abs(law - observed).max():.3f}")
+        ax.loglog(shown, survival[shown], style, label=label)
+        print(f"{name}, {label}: KS {abs(survival - observed).max():.3f}")
     ax.set(title=name, xlabel="in-degree k", ylim=(5e-5, 1.5))
 axes[0].set_ylabel("share of nodes with at least k")
 axes[0].legend(frameon=False, fontsize="small")

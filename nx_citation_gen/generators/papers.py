@@ -69,7 +69,7 @@ def community_price_pareto_graph(
         The most references and citations that one node may have, together. A node that has them is passed over.
     densification : float, or one per community, default 1
         With `mu` or `flows`: a community's references grow as its members to this power, in (0, 2]. Above 1,
-        later lists are longer. Their mean stays `m`.
+        later reference lists are longer. Their mean stays `m`.
     initial_graph : directed graph, optional
         A graph with a ``community`` on each node, to be grown to `N` nodes. It is copied, not changed.
     create_using : graph class or instance, default DiGraph

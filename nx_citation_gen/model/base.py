@@ -184,7 +184,7 @@ class Model(Process, metaclass=_ModelType):
     ) -> DegreeDistribution:
         """The in-degree of a random node, as a SciPy distribution: `pmf`, `cdf`, `sf`, `ppf`, `mean`.
 
-        The parameters are those of :meth:`expected_degree_sequence`. The papers' laws are continuous, so
+        The parameters are those of :meth:`expected_degree_sequence`. The papers' distributions are continuous, so
         they have a `pdf` in place of the `pmf`.
 
         See Also

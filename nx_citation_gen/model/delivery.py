@@ -15,7 +15,7 @@ from ..sampling.room import share_with_room
 from ..sampling.rounding import round_to_nearest
 from .process import Process, expected_sizes, realise
 
-MARGIN = 0.8  # an estimate or a trial graph may lack only this much of what any other graph may lack
+MARGIN = 0.8  # of the missing edges that are allowed, the share that an estimate or a trial graph may miss
 TRIAL_KEY = 0x7E57
 MOST_DRAWS, FEWEST_DRAWS = 40, 6  # large graphs vary less, and cost more
 LARGEST_SEARCHED = 200_000  # nodes and edges; beyond, the search for an `m` that fits grows no trial graphs

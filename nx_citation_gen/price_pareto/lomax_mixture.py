@@ -1,4 +1,4 @@
-"""A mixture of Lomax laws as a SciPy distribution."""
+"""A mixture of Lomax distributions, for SciPy."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,14 +10,14 @@ from ..basics.parameters import Array
 
 
 class LomaxMixture(stats.rv_continuous):
-    """Whatever the weights lack of 1 lies at 0. `survival(x, scale, nu)` is that of one law."""
+    """If the weights sum to less than 1, the rest lies at 0. `survival(x, scale, nu)` is that of one component."""
 
     def __init__(self, weight: Array, scale: Array, nu: Array, mean: float, survival: Callable[..., Array]) -> None:
         super().__init__(a=0, name="lomax_mixture")
         self._parts, self._mean, self._survival = list(zip(weight, scale, nu, strict=True)), mean, survival
 
     def __repr__(self) -> str:
-        return f"<mixture of {len(self._parts):,} Lomax laws, with mean {self._mean:.4g}>"
+        return f"<mixture of {len(self._parts):,} Lomax distributions, with mean {self._mean:.4g}>"
 
     def _updated_ctor_param(self) -> dict[str, Any]:
         """SciPy freezes a distribution by building it again from these."""

@@ -61,7 +61,7 @@ def community_gini(t: float, nu: float) -> float:
 
 
 def lomax(a: float, b: float) -> Any:
-    """Section 2.4: the limit law of the expected degrees, as a SciPy distribution.
+    """Section 2.4: the limiting distribution of the expected degrees, as a SciPy distribution.
 
     It is Lomax with shape ``1 / nu`` and scale ``a / nu``, and exponential at ``b = 0``. At ``a = 0`` all
     its mass is at 0.
@@ -75,7 +75,7 @@ def lomax(a: float, b: float) -> Any:
 
 
 def lomax_mixture(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
-    """Section 2.4: the whole graph's limit law, each community's :func:`lomax` weighted by `p`."""
+    """Section 2.4: the whole graph's limiting distribution, each community's :func:`lomax` weighted by `p`."""
     from .lomax_mixture import LomaxMixture
 
     weight, scale, share = _distinct(p, a, b)
@@ -178,11 +178,11 @@ def _log_growth(low: Array, t: float, nu: float) -> Array:
 
 
 def _distinct(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[Array, Array, Array]:
-    """The total weight, `a` and `nu` of each distinct law that is not all at 0."""
+    """The total weight, `a` and `nu` of each distinct Lomax distribution that is not all at 0."""
     weight, scale, share = np.broadcast_arrays(*np.atleast_1d(p, a, nu(a, b)))
     kept = (scale > 0) & (weight > 0)
-    laws, law = np.unique(scale[kept] + 1j * share[kept], return_inverse=True)
-    return np.bincount(law, weight[kept]), laws.real, laws.imag
+    distinct, which = np.unique(scale[kept] + 1j * share[kept], return_inverse=True)
+    return np.bincount(which, weight[kept]), distinct.real, distinct.imag
 
 
 def _integral_of_square(function: Callable[[float], Any], low: float, high: float) -> float:

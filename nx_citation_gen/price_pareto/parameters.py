@@ -70,7 +70,7 @@ class Parameters(Plantable):
 
     @cached_property
     def densifies(self) -> bool:
-        """Whether lists grow or shrink as their community does."""
+        """Whether reference lists lengthen or shorten as their community grows."""
         return bool((self.each("densification") != 1).any())
 
     @cached_property
@@ -108,7 +108,7 @@ class Parameters(Plantable):
 
     @cached_property
     def length_laws(self) -> Array:
-        """The law of each community's list lengths."""
+        """The distribution of each community's out-degrees."""
         return length_laws(self.each("m"), self.out_variance)
 
     def starting_graph(self, N: int, initial_graph: Any) -> CitationGraph:

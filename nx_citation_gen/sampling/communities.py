@@ -21,7 +21,7 @@ SUM_TOLERANCE = 0.01 + 1e-12
 class Communities:
     """A checked `p`: a number of equally likely communities, probabilities, or exact sizes.
 
-    A share of the nodes may be `outliers`. They grow as members, and exact sizes may count them or not.
+    A share of the nodes may be `outliers`. They grow as members first. Exact sizes may include them or not.
     """
 
     def __init__(self, p: Any, outliers: float = 0) -> None:

@@ -62,7 +62,7 @@ class Flows:
 
     @cached_property
     def routes(self) -> tuple[Array, Array, Array]:
-        """The entries off the diagonal, by source and then target: both, and the share of the source's leaving."""
+        """For each entry off the diagonal, in order: source, target, and share of the source's leaving references."""
         source, target, weight = (part[self.source != self.target] for part in (self.source, self.target, self.weight))
         return read_only(source), read_only(target), read_only(weight / np.bincount(source, weight)[source])
 

@@ -1,4 +1,4 @@
-"""List lengths from one histogram for the whole graph, tilted to each community's mean."""
+"""Out-degrees from one histogram for the whole graph, tilted to each community's mean."""
 
 from functools import lru_cache
 
@@ -21,19 +21,19 @@ class LengthHistogram:
         if not 0 < len(self.lengths) <= MOST_LENGTHS:
             refuse("lengths", f"a histogram with 1 to {MOST_LENGTHS} counts above 0", counts)
         logs = np.log(np.take(counts, self.lengths)) + np.outer(POWERS, np.log1p(self.lengths))
-        laws = np.exp(logs - logs.max(axis=1, keepdims=True))
-        laws /= laws.sum(axis=1, keepdims=True)
-        tilted_means = (laws * self.lengths).sum(axis=1)
+        tilted = np.exp(logs - logs.max(axis=1, keepdims=True))
+        tilted /= tilted.sum(axis=1, keepdims=True)
+        tilted_means = (tilted * self.lengths).sum(axis=1)
         self.midpoints = (tilted_means[1:] + tilted_means[:-1]) / 2
-        self.cumulative = (laws.cumsum(axis=1).clip(max=1) + np.arange(len(POWERS))[:, None]).ravel()
+        self.cumulative = (tilted.cumsum(axis=1).clip(max=1) + np.arange(len(POWERS))[:, None]).ravel()
 
     def check(self, means: Array) -> None:
         low, high = self.lengths[[0, -1]]
         for mean in means[(means < low - 1e-9) | (means > high + 1e-9)][:1]:
-            refuse("m", f"from {low} to {high}, the shortest and the longest list in the histogram lengths", mean)
+            refuse("m", f"from {low} to {high}, the least and the greatest out-degree in the histogram lengths", mean)
 
     def deal(self, community: Array, sizes: Array, means: Array, key: int) -> Array:
-        """Each community's members get the quantiles of its law, in a random order."""
+        """Each community's members get the quantiles of its distribution, in a random order."""
         order, rank = shuffled(np.arange(len(community)), branch(key, 0)), np.empty(len(community))
         rank[order] = ranks_within(community[order], len(sizes))
         quantile = (rank + uniforms(branch(key, 1), len(sizes))[community]) / sizes[community]

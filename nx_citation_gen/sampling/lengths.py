@@ -1,7 +1,7 @@
-"""How many references each node wants: whole numbers with exactly the requested mean and variance.
+"""Out-degrees: the lengths of reference lists, with exactly the requested mean and variance.
 
-Without a variance the mean is rounded at random. Above the mean the law is negative binomial, at the mean
-Poisson, and below it a binomial plus one coin, which reaches down to the least variance possible.
+Without a variance, the mean is rounded at random. A variance above the mean gives a negative binomial distribution,
+and one equal to it a Poisson. A smaller one gives a binomial plus one coin toss, down to the least variance possible.
 """
 
 import math
@@ -20,7 +20,7 @@ MAX_VARIANCE = 1e12
 NEARLY_POISSON = 1e-6
 
 
-class Law(NamedTuple):
+class Distribution(NamedTuple):
     """A length is `offset + sign * k + coin`, where P(k + 1) = P(k) (constant + slope k) / (k + 1)."""
 
     offset: float
@@ -37,7 +37,7 @@ def least_variance(mean: Any) -> Any:
 
 
 def spread_of(mean: Any, variance: Any) -> Array:
-    """About how many times their mean the longer reference lists are, as seen from a random reference."""
+    """About how many times the mean out-degree the longer reference lists are."""
     return 1 + 2 * np.multiply(variance or 0, 1 / np.maximum(mean, 1e-9) ** 2)
 
 
@@ -50,37 +50,37 @@ def checked_variance(mean: Array, out_variance: Any) -> Any:
     for index in np.flatnonzero((variance < least - 1e-9) | ((mean == 0) & (variance > 0)))[:1]:
         rule = f"at least {least[index]:.10g}" if mean[index] else "0"
         raise ParameterError(
-            f"out_variance must be {rule} for m = {mean[index]:.10g}, as list lengths are whole numbers; "
+            f"out_variance must be {rule} for m = {mean[index]:.10g}, as out-degrees are whole numbers; "
             f"got {variance[index]:g}" + (f" for community {index}" if len(mean) > 1 else "")
         )
     return out_variance
 
 
 def length_laws(mean: Array, variance: PerCommunity | None) -> Array:
-    """One `Law` per community, as rows."""
+    """One `Distribution` per community, as rows."""
     if variance is None:
-        laws = np.tile(np.array(Law(0, 0), float), (len(mean), 1))
-        laws[:, 0], laws[:, 1] = np.divmod(mean, 1)
-        return read_only(laws)
+        table = np.tile(np.array(Distribution(0, 0), float), (len(mean), 1))
+        table[:, 0], table[:, 1] = np.divmod(mean, 1)
+        return read_only(table)
     pairs, row = np.unique(mean + 1j * np.asarray(variance), return_inverse=True)
-    return read_only(np.array([_law(pair.real, pair.imag) for pair in pairs.tolist()], float)[row])
+    return read_only(np.array([_distribution(pair.real, pair.imag) for pair in pairs.tolist()], float)[row])
 
 
-def _law(mean: float, variance: float) -> Law:
+def _distribution(mean: float, variance: float) -> Distribution:
     if variance <= least_variance(mean) + 1e-12:
-        return Law(*divmod(mean, 1))
+        return Distribution(*divmod(mean, 1))
     if variance < mean * (1 - NEARLY_POISSON):
         return _binomial_and_coin(mean, variance)
     k = _lowest(mean, variance)
     if variance <= mean * (1 + NEARLY_POISSON):
-        return Law(0, 0, 1, k, math.exp(k * math.log(mean) - mean - math.lgamma(k + 1)), mean, 0)
+        return Distribution(0, 0, 1, k, math.exp(k * math.log(mean) - mean - math.lgamma(k + 1)), mean, 0)
     shape, failure = mean**2 / (variance - mean), 1 - mean / variance
     log_ways = math.lgamma(shape + k) - math.lgamma(shape) - math.lgamma(k + 1) if k else 0
     probability = math.exp(log_ways + shape * math.log(mean / variance) + k * math.log(failure))
-    return Law(0, 0, 1, k, probability, shape * failure, failure)
+    return Distribution(0, 0, 1, k, probability, shape * failure, failure)
 
 
-def _binomial_and_coin(mean: float, variance: float) -> Law:
+def _binomial_and_coin(mean: float, variance: float) -> Distribution:
     # Solve trials * chance + coin = mean and trials * chance**2 + coin**2 = mean - variance.
     squares = mean - variance
     trials = max(1, math.floor(mean**2 / squares))
@@ -93,7 +93,7 @@ def _binomial_and_coin(mean: float, variance: float) -> Law:
     log_ways = math.lgamma(trials + 1) - math.lgamma(trials - k + 1) - math.lgamma(k + 1)
     odds = rare / (1 - rare)
     probability = math.exp((log_ways + k * math.log(odds) if k else 0) + trials * math.log1p(-rare))
-    return Law(offset, coin, sign, k, probability, trials * odds, -odds)
+    return Distribution(offset, coin, sign, k, probability, trials * odds, -odds)
 
 
 def _lowest(mean: float, variance: float) -> int:
@@ -102,11 +102,11 @@ def _lowest(mean: float, variance: float) -> int:
 
 
 @Kernel
-def draw_lengths(start: int, stop: int, key: int, laws: Floats2D, community: Int32s, lengths: Int64s) -> None:
+def draw_lengths(start: int, stop: int, key: int, table: Floats2D, community: Int32s, lengths: Int64s) -> None:
     for node in range(start, stop):
         own = community[node]
-        offset, coin, sign, k = laws[own, 0], laws[own, 1], laws[own, 2], laws[own, 3]
-        probability, constant, slope = laws[own, 4], laws[own, 5], laws[own, 6]
+        offset, coin, sign, k = table[own, 0], table[own, 1], table[own, 2], table[own, 3]
+        probability, constant, slope = table[own, 4], table[own, 5], table[own, 6]
         draw = branch(key, node)
         if probability < 1:
             u = uniform(draw, 0)

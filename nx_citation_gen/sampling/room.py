@@ -1,4 +1,4 @@
-"""How many of the edges that a model asks for its communities have room for."""
+"""Whether the communities have enough pairs of nodes for the edges that a model asks for."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Demand(NamedTuple):
 
 
 def share_with_room(demand: Demand, sizes: Array, given: Array, simple: bool, cautious: bool) -> float:
-    """The share of the edges that can be made: at most, or if `cautious`, by nearly any order of arrival.
+    """The share of the edges that can be made at best, or if `cautious`, in nearly any order of arrival.
 
     Each community has `given` members from the start, which make no references. The mixing is kept, so a lack of room
     inside a community, or outside it, shrinks both sides.

@@ -8,14 +8,14 @@ from ..native.stream import uniform
 
 
 def round_to_nearest(amounts: Array) -> Array:
-    """Each to its nearest whole number, but for the fewest and closest calls that keep the sum."""
+    """Round each to the nearest. If that changes the sum, those closest to a half go the other way."""
     whole = np.floor(amounts).astype(np.int64)
     whole[(whole - amounts).argsort(kind="stable")[: round(amounts.sum()) - whole.sum()]] += 1
     return whole
 
 
 def round_at_random(amounts: Array, u: float) -> Array:
-    """Each up or down, without bias if `u` is uniform. The sum of any stretch is right to within one."""
+    """Round each up or down, without bias if `u` is uniform. The sum of any stretch is right to within one."""
     whole, fraction = np.divmod(amounts, 1)
     return (whole + np.diff(np.floor(fraction.cumsum() + u), prepend=0)).astype(np.int64)
 

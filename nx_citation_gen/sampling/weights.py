@@ -1,6 +1,6 @@
 """Weights for any graph: a node's strength is its degree to the power `beta`, and a share `mu_weight` leaves.
 
-An edge's weight is the product of a factor for each of its ends and one for its kind. The factors are found by turns.
+An edge's weight is the product of a factor for each of its ends and one for its kind. Iterative scaling finds them.
 """
 
 import numpy as np

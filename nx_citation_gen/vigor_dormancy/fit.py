@@ -70,7 +70,7 @@ def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
 
 
 def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:
-    """The alpha under which the master equation finds these degrees likeliest, and their mean surprise."""
+    """The maximum-likelihood alpha under the master equation, and the mean negative log-likelihood there."""
 
     def surprise(log_alpha: float) -> float:
         equation = MasterEquation(N, m, m0, math.exp(log_alpha))

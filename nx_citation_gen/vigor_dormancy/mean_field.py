@@ -1,4 +1,4 @@
-"""`method="paper"`: the power law of equations 8 to 10, or at infinite alpha the law of equation 11."""
+"""`method="paper"`: the power law of equations 8 to 10, or at infinite alpha the distribution of equation 11."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ class MeanField(Prediction):
         )
 
     def by_rank(self, community: int | None) -> Array:
-        """The law's quantiles, at the middle of each rank."""
+        """The distribution's quantiles, at the middle of each rank."""
         return self.distribution(community).isf((np.arange(self.scenario.N) + 0.5) / self.scenario.N)
 
     def distribution(self, community: int | None) -> Any:

@@ -42,7 +42,7 @@ def power_law_density(k: ArrayLike, m: float, alpha: float) -> Array:
 
 
 def power_law_parameters(m: float, alpha: float) -> tuple[float, float]:
-    """Equation 8 as a generalised Pareto law: its shape ``1 / (gamma - 1)`` and scale ``c / (gamma - 1)``."""
+    """Equation 8 as a generalised Pareto distribution: its shape ``1 / (gamma - 1)`` and scale ``c / (gamma - 1)``."""
     if not alpha > 1:
         refuse("alpha", "above 1 for the paper's formulas (method='finite' takes any)", alpha)
     return (m + 1) / (m + alpha), m if alpha == np.inf else m * (alpha - 1) / (m + alpha)

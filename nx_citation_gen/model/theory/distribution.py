@@ -1,4 +1,4 @@
-"""A tabulated law on the whole numbers, as a SciPy distribution."""
+"""A tabulated distribution of degrees, for SciPy."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from ...basics.parameters import Array
 
 
 class DegreeDistribution(stats.rv_discrete):
-    """The law with the given P(K >= k), for k = 0, 1, ...
+    """The distribution with the given P(K >= k), for k = 0, 1, ...
 
     SciPy's own tabulated distribution needs memory in proportion to the support times the arguments.
     """

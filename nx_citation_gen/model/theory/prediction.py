@@ -19,7 +19,7 @@ from ..process import Process, expected_sizes, realise
 
 Result = TypeVar("Result")
 
-# The root of the runs that theory averages. They are fixed, so its answers are repeatable.
+# The seed of the runs that theory averages. It is fixed, so that the answers are repeatable.
 THEORY_KEY = 0x5EED
 TOP_RANKS = 50
 THREADED_FROM = 20_000  # nodes and edges; smaller runs are mostly Python, and threads would only take turns
@@ -97,7 +97,7 @@ class Scenario:
         return sequence
 
     def capped(self, sequence: Array) -> Array:
-        """A sequence by arrival, kept from passing the number of later nodes through rounding or smoothing."""
+        """No node has more citations than there are later nodes, whatever rounding and smoothing did."""
         if not self.multigraph and not self.initial.initial_nodes and self.model.acyclic:
             np.minimum(sequence, np.arange(self.N - 1, self.N - 1 - len(sequence), -1), out=sequence)
         return sequence

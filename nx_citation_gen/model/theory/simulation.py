@@ -58,7 +58,7 @@ class Simulated(FromSurvival):
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
-        self._sequences, self._laws = cache(self._average_sequences), cache(self._average_laws)
+        self._sequences, self._counts = cache(self._average_sequences), cache(self._count_degrees)
 
     def by_arrival(self, community: int | None) -> Array:
         scenario = self.scenario
@@ -70,14 +70,14 @@ class Simulated(FromSurvival):
         return -np.sort(-self._sequence(community, by_rank=True))
 
     def survival(self, community: int | None) -> Array:
-        keys, counts, _ = self._laws(community is None)
+        keys, counts, _ = self._counts(community is None)
         low = self._class_of(community) << 32
         own = slice(*np.searchsorted(keys, [low, low + (1 << 32)]))
         tail = tail_sums(np.bincount(keys[own] - low, counts[own], minlength=1))
         return tail / tail[0] if tail[0] else np.ones(1)
 
     def gini(self, community: int | None) -> float:
-        return float(self._laws(community is None)[2][self._class_of(community)])
+        return float(self._counts(community is None)[2][self._class_of(community)])
 
     def _class_of(self, community: int | None) -> int:
         return 0 if community is None else int(self.scenario.equivalent[1][community])
@@ -151,7 +151,7 @@ class Simulated(FromSurvival):
                 break
         return starts, sums, counts
 
-    def _average_laws(self, whole_graph: bool) -> tuple[Array, Array, Array]:
+    def _count_degrees(self, whole_graph: bool) -> tuple[Array, Array, Array]:
         """How often each `class << 32 | degree` came up, and each class's mean Gini index."""
         lengths, class_of = self._groups(whole_graph)
         keys, gini = np.empty(0, np.int64), _Means(lengths.shape)

@@ -11,8 +11,8 @@ from .ageing import Ageing, propose
 from .cap import Cap, count_citation, is_full, join
 from .plan import Plan, Rules, plan_batch
 from .pools import Pools, admit, append, keep_by_age, prefetch_draw, try_uniform
+from .quotas import FlowQuotas
 from .redraw import Cited, redraw_across, redraw_within
-from .routes import FlowQuotas
 
 PREFETCH_AHEAD = 32  # references
 MANY_COMMUNITIES = 4000  # their tables outgrow the cache
@@ -24,7 +24,7 @@ def grow(
     stop: int,
     key: int,
     rules: Rules,
-    routes: FlowQuotas | None,
+    quotas: FlowQuotas | None,
     community: Int32s,
     indptr: Int64s,
     indices: Int32s,
@@ -37,13 +37,13 @@ def grow(
 ) -> bool:
     """Add the nodes from `start` to `stop`. False if the pools or the plan run out of room.
 
-    On entry `indptr[node + 1]` is the length of list that the node wants, or its weight in the budget;
-    on exit, where its list ends.
+    On entry `indptr[node + 1]` is the out-degree that the node wants, or its weight in the budget;
+    on exit, where its references end.
     """
     first = start
     while first < stop:
         aged = ageing is not None
-        last = plan_batch(plan, first, stop, key, rules, routes, community, indptr[1:], pools.k, size_table, cap, aged)
+        last = plan_batch(plan, first, stop, key, rules, quotas, community, indptr[1:], pools.k, size_table, cap, aged)
         if last < 0:
             return False
         fetched, planned = 0, plan.start[last - first] * plan.prefetching
@@ -57,21 +57,21 @@ def grow(
                 _prefetch_pools(plan, row + 2, community[node + 2] + 0, pools)
             # Accidental citations count before the preferential draws, which matters only if they may repeat.
             high = end if rules.simple else plan.preferential[row]
-            if routes is not None:
-                _tally(routes, plan, row, rules.simple)
+            if quotas is not None:
+                _count_leaving(quotas, plan, row, rules.simple)
             while low < end:
                 _draw(plan, max(low, internal) if rules.anywhere else low, high, internal, pools, ageing, cap)
                 if seldom(rules.simple and end - internal == pools.size[own]):
                     for slot in range(end - internal):  # it cites every member, so spare the repeats
                         plan.target[internal + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
-                    plan, row, low, high, node, own, rules, routes, community, pools, ageing, cap, size_table, cited
+                    plan, row, low, high, node, own, rules, quotas, community, pools, ageing, cap, size_table, cited
                 )
                 if not _record(plan, low, found, internal, own, pools, ageing, indices, edge):
                     return False
                 edge, low, high = edge + found - low, high, end
-            if routes is not None:
-                _tally(routes, plan, row, False)
+            if quotas is not None:
+                _count_leaving(quotas, plan, row, False)
             indptr[node + 1] = edge
             admit(pools, ageing, own, node)
             if cap is not None:
@@ -98,11 +98,11 @@ def _prefetch_pool(pools: Pools, pool: int) -> None:
 
 
 @helper
-def _tally(routes: FlowQuotas, plan: Plan, row: int, counting: bool) -> None:
+def _count_leaving(quotas: FlowQuotas, plan: Plan, row: int, counting: bool) -> None:
     """Count the node's leaving references by community, or else clear those counts."""
     for reference in range(plan.start[row], plan.internal[row]):
         cited_community = plan.cited_community[reference]
-        routes.tally[cited_community] = routes.tally[cited_community] + 1 if counting else 0
+        quotas.references[cited_community] = quotas.references[cited_community] + 1 if counting else 0
 
 
 @helper
@@ -139,7 +139,7 @@ def _settle(
     node: int,
     own: int,
     rules: Rules,
-    routes: FlowQuotas | None,
+    quotas: FlowQuotas | None,
     community: Array,
     pools: Pools,
     ageing: Ageing | None,
@@ -147,14 +147,14 @@ def _settle(
     size_table: SizeTable,
     cited: Cited,
 ) -> int:
-    """Replace the failed and repeated draws. Returns where the list ends: early if the community runs out."""
+    """Replace the failed and repeated draws. Returns where the references end: early if the community runs out."""
     internal, counted, uncited_members = plan.internal[row], low, pools.size[own]
     for reference in range(low, high):
         target = plan.target[unsigned(reference)]
         if seldom(target < 0 or is_full(cap, target) or (rules.simple and has_cited(cited.edges, node, target, True))):
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             cited_community = plan.cited_community[reference] if reference < internal else own
-            if reference < internal and routes is None:
+            if reference < internal and quotas is None:
                 cited_community = -1 if target >= 0 and offset == 0 and ageing is None else cited_community
                 avoid = own if rules.exact_mixing else pools.k
                 target = redraw_across(cited, node, pools, ageing, cap, size_table, cited_community, avoid, offset, key)
@@ -163,8 +163,8 @@ def _settle(
                     uncited_members -= counted >= internal or plan.cited_community[counted] == own
                     counted += 1
                 cites_all = rules.simple and high - reference >= uncited_members  # then weights do not matter
-                if routes is not None and reference < internal:
-                    cites_all = cap is None and routes.tally[cited_community] == pools.size[cited_community]
+                if quotas is not None and reference < internal:
+                    cites_all = cap is None and quotas.references[cited_community] == pools.size[cited_community]
                 elif uncited_members == 0:
                     return reference
                 pool = cited_community if cites_all else offset + cited_community

@@ -15,12 +15,12 @@ from .cap import make_cap
 from .kernel import grow, replay
 from .plan import Rules, make_plan
 from .pools import SPAN_BITS, make_pools
+from .quotas import FlowQuotas, make_quotas
 from .redraw import make_cited
-from .routes import FlowQuotas, make_routes
 
 # With fewer edges than this, the pools are in the cache already.
 PREFETCH_FROM = 200_000
-SHORT_LIST = 500  # room for lists of this length costs nothing
+SHORT_LIST = 500  # room for reference lists of this length costs nothing
 AMPLE_ROOM = 20_000  # nor do so many entries in the urns
 WEIGHT_UNIT = 7200
 NO_BUDGETS = np.empty((0, 4), np.int64), np.empty((0, 2))
@@ -31,14 +31,14 @@ def grow_edges(
 ) -> tuple[Array, Array]:
     """CSR arrays for nodes of known communities, the first of which are `initial`."""
     given = len(initial)
-    # Should the urns or a list outgrow their likely room, start again with as much as any graph can use.
+    # Should the urns or a reference list outgrow their likely room, start again with as much as any graph can use.
     # The graph does not depend on the layout.
     for generous in (False, True):
-        indptr, rules, routes, new_edges = _prepare(model, community, sizes, key, initial, simple, generous)
+        indptr, rules, quotas, new_edges = _prepare(model, community, sizes, key, initial, simple, generous)
         indices = np.empty(initial.number_of_edges() + new_edges, np.int32)
         indptr[: given + 1], indices[: initial.number_of_edges()] = initial.indptr, initial.indices
         budgets = rules.budgets.copy()
-        if _run(model, sizes, initial, branch(key, 1), rules, routes, (community, indptr, indices), generous):
+        if _run(model, sizes, initial, branch(key, 1), rules, quotas, (community, indptr, indices), generous):
             indices = indices[: indptr[-1]]
             if not model.exact_mixing:
                 return indptr, indices
@@ -79,11 +79,11 @@ def _prepare(
         wanted[1:] *= _densifying_weights(model.each("densification"), community, sizes)
         weight = np.bincount(community[given:], wanted[given + 1 :], len(sizes))
     budgets = make_budgets(asked, model.leaving_share, sizes, given_sizes, weight, simple, branch(key, 2))
-    routes = None if model.flows is None else make_routes(model.flows, budgets, branch(key, 3))
+    quotas = None if model.flows is None else make_quotas(model.flows, budgets, branch(key, 3))
     references = budgets[:, STAYING] + budgets[:, LEAVING]
     longest = int(min(references.max(), N if simple else np.inf, np.inf if generous else max(3 * usual, SHORT_LIST)))
     rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), False, simple, longest)
-    return wanted, rules, routes, int(references.sum())
+    return wanted, rules, quotas, int(references.sum())
 
 
 def _densifying_weights(exponent: Array, community: Array, sizes: Array) -> Array:
@@ -98,7 +98,7 @@ def _run(
     initial: CitationGraph,
     key: int,
     rules: Rules,
-    routes: FlowQuotas | None,
+    quotas: FlowQuotas | None,
     graph: tuple[Array, Array, Array],
     generous: bool,
 ) -> bool:
@@ -112,11 +112,11 @@ def _run(
         return False
     plan = make_plan(pools.size[:count].copy(), rules.longest, edges > PREFETCH_FROM and ageing is None and cap is None)
     state = pools, ageing, cap, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
-    return grow.over(given, N, key, rules, routes, *graph, *state, work=edges - given_edges + N + count)
+    return grow.over(given, N, key, rules, quotas, *graph, *state, work=edges - given_edges + N + count)
 
 
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:
-    """Bounds on the number of new edges and on the longest list."""
+    """Bounds on the number of new edges and on the largest out-degree."""
     edges, longest = int(np.add.reduce(wanted)), int(np.maximum.reduce(wanted, initial=0))
     if simple and longest > SHORT_LIST:  # a node cites no more nodes than came before it
         longest = min(longest, len(wanted))

@@ -1,4 +1,4 @@
-"""Plan a batch of nodes: split each list, and give each reference its pool.
+"""Plan a batch of nodes: decide the kind of each reference, and the pool that it is drawn from.
 
 None of this depends on who was cited, so the memory that a draw will read can be prefetched. Under a cap it does
 depend on who is full, so a batch is then one node.
@@ -15,7 +15,7 @@ from ...native.types import Floats, Floats2D, Int64s, Int64s2D
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
 from .budgets import share_of, spend
 from .cap import Cap, choose_community
-from .routes import FlowQuotas, take_routes
+from .quotas import FlowQuotas, take_quotas
 
 BATCH = 512  # references, or nodes
 PREFETCH_AHEAD = 4  # nodes
@@ -23,19 +23,19 @@ PREFETCH_AHEAD = 4  # nodes
 
 class Rules(NamedTuple):
     rho: Floats
-    exact_mixing: bool  # or else the paper's, where accidental references go anywhere
+    exact_mixing: bool  # or else the paper's mixing, where accidental references go anywhere
     budgets: Int64s2D
     accidental: Floats2D  # for each community, the shares of its staying and of its leaving references
     anywhere: bool  # whether an accidental reference is to a uniform earlier node, which can be planned too
     simple: bool
-    longest: int  # the longest list that there is room for
+    longest: int  # the largest out-degree that there is room for
 
 
 class Plan(NamedTuple):
     prefetching: bool
     arrived: Int64s  # each community's members, up to the last node planned
     level: Floats  # with ageing, for each reference, what its target's weight must exceed
-    # For each node: where its list starts, and where in it the later references do.
+    # For each node: where its references start, and where the later kinds of them do.
     start: Int64s
     preferential: Int64s  # after the accidental ones
     internal: Int64s  # after those that choose a community
@@ -59,7 +59,7 @@ def plan_batch(
     stop: int,
     key: int,
     rules: Rules,
-    routes: FlowQuotas | None,
+    quotas: FlowQuotas | None,
     community: Array,
     wanted: Array,
     k: int,
@@ -67,7 +67,7 @@ def plan_batch(
     cap: Cap | None,
     aged: bool,
 ) -> int:
-    """Plan nodes from `start` on, and return the first that is not planned; -1 if a list is too long."""
+    """Plan nodes from `start` on, and return the first that is not planned; -1 if an out-degree is too large."""
     if start >= size_table.state[HORIZON]:
         advance(size_table, community, start)
     node, planned = start, 0
@@ -91,9 +91,9 @@ def plan_batch(
                 staying = cap.degree - across
             if staying + across > rules.longest:
                 return -1
-            if routes is not None:
+            if quotas is not None:
                 order = branch(node_key, -3)
-                across = take_routes(routes, own, share, across, citable, limited, plan.cited_community, planned, order)
+                across = take_quotas(quotas, own, share, across, citable, limited, plan.cited_community, planned, order)
             length = staying + across
             accidental = spend(rules.budgets, rules.accidental, own, staying, across, node_key)
             if rules.simple and across == others:  # all outsiders get cited, so skip the costlier weighted draws
@@ -115,10 +115,10 @@ def plan_batch(
                 plan.target[place] = below(plan.key[place], node)
                 prefetch(community, plan.target[place])
                 continue
-            if routes is None and cap is not None:
+            if quotas is None and cap is not None:
                 by_size, draw = aged or reference >= accidental, branch(plan.key[place], 0)
                 plan.cited_community[place] = choose_community(cap, avoid, by_size, draw)
-            elif routes is None:
+            elif quotas is None:
                 plan.cited_community[place] = try_community(size_table, plan.arrived, avoid, plan.key[place])
             plan.pool[place] += max(plan.cited_community[place], 0) - own
         planned += length

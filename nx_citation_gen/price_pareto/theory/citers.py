@@ -7,7 +7,7 @@ from .master_equation import Citers
 
 
 def citers_of(model: Parameters, multigraph: bool) -> Citers:
-    """A row for each community: outsiders, and then its members by length of list."""
+    """A row for each community: outsiders, and then its members by out-degree."""
     b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
     if multigraph:
         return Citers(b[:, None], np.ones((len(b), 1)))
@@ -16,10 +16,12 @@ def citers_of(model: Parameters, multigraph: bool) -> Citers:
     away = np.maximum(m * model.each("rho") - own, 0)
 
     inflow = model.inflow(away)
-    if model.flows is None:  # each other leaving reference of a list joins one with chance p / (1 - the citer's p)
+    if (
+        model.flows is None
+    ):  # each other leaving reference goes to the same community with chance p / (1 - the citer's p)
         others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
         at_once = 1 + p * model.inflow(away * others) / np.maximum(inflow, 1e-100)
-    else:  # each list takes an even share of every route
+    else:  # each node takes an even share of every flow
         source, target, share = model.flows.routes
         together = (p * away)[source] * share * np.maximum((away * (1 + spread))[source] * share, 1)
         at_once = np.bincount(target, together, len(p)) / np.maximum(p * inflow, 1e-100)
@@ -29,7 +31,7 @@ def citers_of(model: Parameters, multigraph: bool) -> Citers:
     else:
         from scipy.special import gammaincinv
 
-        # The list that a random reference stands in has about a gamma law; take its four quarters.
+        # The out-degree of a random reference's citer is about gamma distributed; take its four quarters.
         spread = np.maximum(spread, 1e-6)
         lengths = (gammaincinv(1 / spread + 1, level) * spread for level in (1 / 8, 3 / 8, 5 / 8, 7 / 8))
         sources += [(own / 4, own * length) for length in lengths]

@@ -123,7 +123,7 @@ def _solve(
 def _saturate(
     mass: Array, exposure: Array, cited: Array, reach: int, wanted: float, tries: Array, source: int, iterations: int
 ) -> float:
-    """Fill in each degree's chance to be `cited` by one list, and return their sum over the members.
+    """Fill in each degree's chance to be `cited` by one node, and return their sum over the members.
 
     `tries` drifts slowly, so one Newton step in place follows it.
     """

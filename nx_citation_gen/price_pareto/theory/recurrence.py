@@ -22,7 +22,7 @@ from .master_equation import Citers, Solution, degree_grid, solve
 
 # Beyond this nu, a few hubs decide each graph's fate, and their average no longer describes it.
 HIGHEST_NU, HIGHEST_NU_BY_RANK = 0.96, 0.85
-# The first nodes are simulated until each community has this many members, plus a few longest lists.
+# The first nodes are simulated until each community has this many members, plus a few times the top out-degree.
 MEMBERS_AT_HANDOVER = 80
 WORK = 5e8  # the most nodes and edges in those runs
 

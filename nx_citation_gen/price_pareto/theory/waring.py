@@ -1,4 +1,4 @@
-"""The law of realised in-degrees in a large community: P(K >= k) = (A)_k / (A + 1 / nu)_k, with A = a / nu."""
+"""The Waring distribution of a large community's in-degrees: P(K >= k) = (A)_k / (A + 1 / nu)_k, with A = a / nu."""
 
 from collections.abc import Callable
 
