@@ -46,6 +46,7 @@ from .reports.comparison import compare as compare
 from .reports.realism import realism as realism
 from .reports.report import Report as Report
 from .sampling.sizes import power_law_sizes as power_law_sizes
+from .sweeps.summary import summarize as summarize
 from .sweeps.sweep import sweep as sweep
 from .topic_space.model import TopicSpace as TopicSpace
 from .vigor_dormancy.model import VigorDormancy as VigorDormancy

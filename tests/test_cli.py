@@ -71,7 +71,7 @@ def test_errors_are_one_line(command, tmp_path, line, cause):
 
 
 def test_a_missing_extra_is_named(python):
-    code = "import sys; sys.modules['joblib'] = None; from nx_citation_gen.cli.main import main; main()"
+    code = "import sys; sys.modules['pandas'] = None; from nx_citation_gen.cli.main import main; main()"
     assert 'pip install ".[evaluate]"' in python("-c", code, "sweep", *GENERATE.split()[1:], check=False).stderr
 
 

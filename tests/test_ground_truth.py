@@ -273,5 +273,3 @@ def test_what_cannot_use_them_says_so():
             assert words in " ".join(result.notes)
     with pytest.warns(UserWarning, match="not the graph's overlap and outliers and levels and weights"):
         ncg.matched_sbm(g, 1)
-    (error,) = ncg.sweep(lambda seed: g, seeds=1)["error"]
-    assert "this graph has overlap and outliers and levels and weights" in error

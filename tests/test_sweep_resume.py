@@ -1,3 +1,4 @@
+import errno
 import shutil
 import subprocess
 import sys
@@ -5,6 +6,7 @@ import threading
 from functools import partial
 from pathlib import Path
 
+import filelock
 import networkx as nx
 import numpy as np
 import pandas
@@ -12,8 +14,7 @@ import pytest
 from test_sweep import MODEL, assert_same_scores
 
 import nx_citation_gen as ncg
-from nx_citation_gen.measures.detectors import DETECTORS
-from nx_citation_gen.sweeps import libraries
+from nx_citation_gen.sweeps import earlier
 from nx_citation_gen.sweeps.fingerprint import fingerprint, given_parameters
 
 STORED = Path(__file__).with_name("sweep_0.1.0.csv")
@@ -26,11 +27,12 @@ def path(tmp_path):
 
 
 def test_an_interrupted_sweep_keeps_its_rows_and_resumes(tmp_path):
-    calls, path = [], tmp_path / "sweep.csv"
+    calls, path = tmp_path / "calls", tmp_path / "sweep.csv"
 
     def detector(G, seed):
-        calls.append(seed)
-        if len(calls) == 3:
+        with open(calls, "a") as file:
+            file.write(".")
+        if calls.read_text() == "...":
             raise KeyboardInterrupt
         return nx.community.louvain_communities(G, seed=seed)
 
@@ -40,7 +42,7 @@ def test_an_interrupted_sweep_keeps_its_rows_and_resumes(tmp_path):
     assert pandas.read_csv(path)["generator"].tolist() == ["'=model"] * 2
     path.write_text(path.read_text() + "'=model,100,0.6,0,detector,0.12")  # as a crash would leave it
     resumed = run(output=path)
-    assert (len(calls), len(pandas.read_csv(path))) == (5, 4)
+    assert (len(calls.read_text()), len(pandas.read_csv(path))) == (6, 4)  # one call was a replay
     assert_same_scores(resumed, run())
 
 
@@ -179,43 +181,110 @@ def test_a_file_resumes_after_rows_were_deleted_with_pandas(path, save):
     pandas.testing.assert_frame_equal(saved[kept.columns][:3], kept, check_dtype=False)
 
 
-def test_a_file_of_the_first_release_opens_and_resumes(path):
-    shutil.copy(STORED, path)
-    stored = pandas.read_csv(path)
-    assert ncg.plot_sweep(stored).lines[0].get_ydata() == pytest.approx(stored.groupby("mu")["ami"].mean())
-    run = partial(ncg.sweep, N=200, grid={"mu": [0.1, 0.3]}, output=path)
-    model = ncg.PricePareto(3, 5, 0.5)
-    assert run(model, seeds=2)["seconds"].to_numpy() == pytest.approx(stored["seconds"])
+@pytest.mark.parametrize(("release", "more"), [("d7617f3", {}), ("48aa920", {"baselines": ["sbm"]})])
+def test_an_earlier_releases_sweep_opens_whole_and_is_never_mixed_with_new_rows(path, release, more):
+    shutil.copy(original := STORED.parent / "stored" / release / "sweep.csv", path)
+    stored, model = pandas.read_csv(path).drop(columns=["error", "setup"]), ncg.PricePareto(3, 5, 0.5)
+    run = partial(ncg.sweep, generators=model, N=200, grid={"mu": [0.1, 0.3]}, seeds=2, output=path, **more)
+    table = run().sort_values(["mu", "generator", "seed"], ignore_index=True)
+    pandas.testing.assert_frame_equal(table[stored.columns], stored, check_dtype=False)
+    assert table["onmi"].isna().all()
     others = [{"generators": model.with_parameters(**change)} for change in ({"m": 6}, {"max_degree": 30})]
-    for other in [*others, {"generators": model, "detectors": {"leiden": louvain}}]:
+    for other in [*others, {"detectors": {"leiden": louvain}}]:
         with pytest.raises(ncg.ParameterError, match="other parameters"):
             run(**other)
-    assert path.read_bytes() == STORED.read_bytes()
-    with pytest.warns(UserWarning, match="4 rows .* version 0.1"):
-        table = run(model, seeds=3)
-    with pytest.warns(UserWarning, match="4 rows .* version 0.1"):
-        pandas.testing.assert_frame_equal(table, run(model, seeds=3))
-    assert path.read_text().startswith(STORED.read_text())
-    assert len(pandas.read_csv(path)) == 6
-
-
-def sweep_of_built_ins(path, seeds):
-    models = [ncg.PricePareto(3, 5, 0.5, mu=0.2), ncg.VigorDormancy(5, 10, 7, p=3, mu=0.2), ncg.TopicSpace(3, 5, 0.2)]
-    return ncg.sweep(models, 90, None, seeds, list(DETECTORS), baselines="sbm", output=path)
-
-
-def test_a_later_release_opens_a_file_of_this_one_and_says_when_it_mixes_rows(path, monkeypatch):
-    release, pinned = libraries._release, {"igraph": "igraph 1", "networkx": "networkx 3", "networkit": "networkit 11"}
-    monkeypatch.setattr(libraries, "_release", lambda package: pinned.get(package) or release(package))
-    monkeypatch.setattr(ncg, "__version__", "9.0.0")
-    shutil.copy(original := STORED.with_name("sweep_0.2.0.csv"), path)
-    stored = pandas.read_csv(path).drop(columns="setup")
-    pandas.testing.assert_frame_equal(sweep_of_built_ins(path, 1).iloc[:, :-1], stored.iloc[:, :-1], check_dtype=False)
+    more_seeds = [{"seeds": 3}] * (release == "d7617f3")  # whose seeds gave other graphs of this model
+    for further in [*more_seeds, {"detectors": "louvain"}, {"grid": {"mu": [0.5]}}]:
+        with pytest.raises(ncg.ParameterError, match=r"other graphs.*another output file"):
+            run(**further)
     assert path.read_bytes() == original.read_bytes()
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="36 rows .* version 0.2.0"):
-            sweep_of_built_ins(path, 2)
-    assert pandas.read_csv(path)["setup"].str[-5:].tolist() == ["0.2.0"] * 36 + ["9.0.0"] * 36
+
+
+def test_every_built_in_of_the_second_release_is_recognised(path, monkeypatch):
+    monkeypatch.setattr(
+        earlier, "_releases", {x.split()[0]: [x] for x in ["igraph 1", "networkx 3", "networkit 11"]}.get
+    )
+    shutil.copy(original := STORED.with_name("sweep_0.2.0.csv"), path)
+    stored = pandas.read_csv(path).drop(columns=["error", "setup"])
+    models = [ncg.PricePareto(3, 5, 0.5, mu=0.2), ncg.VigorDormancy(5, 10, 7, p=3, mu=0.2), ncg.TopicSpace(3, 5, 0.2)]
+    table = ncg.sweep(models, 90, None, 1, stored["detector"].unique(), baselines="sbm", output=path)
+    pandas.testing.assert_frame_equal(table[stored.columns], stored, check_dtype=False)
+    assert path.read_bytes() == original.read_bytes()
+
+
+@pytest.mark.parametrize("mu", [0, 0.6])
+def test_an_earlier_releases_rows_of_a_users_code_count_only_if_a_replay_tells(path, mu):
+    def planted(seed):
+        return nx.planted_partition_graph(3, 20, 0.6 * (1 - mu), 0.3 * mu, seed)
+
+    ncg.sweep(planted, seeds=1, output=path)
+    old = pandas.read_csv(path).drop(columns=["rmi", "onmi", "f1", "omega", "disconnected"])
+    old.assign(setup=f"{'a' * 12}-{'b' * 12}-0.2.0", seconds=7).to_csv(path, index=False)
+    if mu:
+        assert (ncg.sweep(planted, seeds=2, output=path)["seconds"] == 7).tolist() == [True, False]
+        assert pandas.read_csv(path)["f1"].isna().tolist() == [True, False]
+    else:
+        with pytest.raises(ncg.ParameterError, match="a replay cannot tell"):
+            ncg.sweep(planted, seeds=2, output=path)
+
+
+def test_a_later_release_adds_to_a_file_only_if_its_rows_come_out_the_same(path, monkeypatch):
+    run = partial(ncg.sweep, MODEL, 100, {"mu": [0.5]}, output=path)
+    run(seeds=1)
+    monkeypatch.setattr(ncg, "__version__", "9.0.0")
+    assert len(run(seeds=2)) == 2
+    changed = pandas.read_csv(path)[:1].assign(mixing=0.4)
+    changed.to_csv(path, index=False)
+    assert run(seeds=1)["mixing"][0] == 0.4
+    with pytest.raises(ncg.ParameterError, match=r"mixing was 0\.4 and is now 0\.5"):
+        run(seeds=2)
+    pandas.concat([changed, changed.assign(seed=1, error="TimeoutError")]).to_csv(path, index=False)
+    with pytest.warns(UserWarning, match="not tried again"):
+        assert run(seeds=2)["error"][1] == "TimeoutError"
+
+
+@pytest.mark.parametrize("part", ["generator", "detector"])
+def test_a_replay_notices_what_no_fingerprint_can(path, tmp_path, part):
+    def setting(name):
+        return int((tmp_path / name).read_text())
+
+    def generator(seed):
+        return nx.planted_partition_graph(2, setting("generator"), 1, 0)  # every score stays 1
+
+    def detector(G):
+        return nx.connected_components(G) if setting("detector") == 5 else [set(G)]
+
+    for name in ("generator", "detector"):
+        (tmp_path / name).write_text("5")
+    ncg.sweep(generator, None, None, 1, detector, output=path)
+    before = path.read_bytes()
+    (tmp_path / part).write_text("6")
+    for seeds in (1, 2):
+        with pytest.raises(ncg.ParameterError, match="comes out differently"):
+            ncg.sweep(generator, None, None, seeds, detector, output=path)
+    assert path.read_bytes() == before
+
+
+def test_a_detector_that_never_repeats_itself_resumes_by_its_fingerprint(path):
+    run = partial(ncg.sweep, MODEL, 200, detectors=lambda G: np.random.default_rng().integers(9, size=200), output=path)
+    assert run(seeds=1)["ami"][0] == run(seeds=2)["ami"][0]
+
+
+def test_a_detector_that_only_failed_can_be_mended_under_its_name(path):
+    for detector in (lambda G: 1 / 0, louvain):
+        ncg.sweep(MODEL, 50, None, 2, {"mine": detector}, output=path)
+    assert pandas.read_csv(path)["error"].isna().tolist() == [True, True]
+
+
+def test_a_file_system_without_locks_still_admits_one_sweep_at_a_time(path, monkeypatch):
+    def fails(*_, **__):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(filelock.FileLock, "_acquire", fails)
+    with filelock.SoftFileLock(path.with_name(".sweep.csv.in-use")), pytest.raises(ncg.ParameterError, match="in-use"):
+        ncg.sweep(MODEL, 50, seeds=1, output=path)
+    ncg.sweep(MODEL, 50, seeds=1, output=path)
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_model_counts_by_the_parameters_that_it_was_given():
@@ -228,11 +297,10 @@ def test_a_model_counts_by_the_parameters_that_it_was_given():
 
 def test_one_sweep_at_a_time_and_a_killed_one_blocks_nothing(path):
     code = "import sys, nx_citation_gen as ncg; ncg.sweep(ncg.PricePareto(2, 2, .5), 20, None, 1,"
-    code += "lambda G: input('started\\n'), output=sys.argv[1])"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as other:
+    code += "lambda G: (print('started', flush=True), sum(iter(int, 1))), output=sys.argv[1])"
+    with subprocess.Popen([sys.executable, "-c", code, path], stderr=subprocess.PIPE) as other:
         try:
-            assert other.stdout.readline().strip() == b"started"
+            assert other.stderr.readline().strip() == b"started"
             with pytest.raises(ncg.ParameterError, match="another sweep is writing"):
                 ncg.sweep(MODEL, 50, seeds=1, output=path)
         finally:

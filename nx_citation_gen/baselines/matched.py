@@ -1,9 +1,8 @@
 """An SBM or an LFR graph with the size, mean degree and mixing of a given graph."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import igraph
 import networkx as nx
 import numpy as np
 
@@ -13,17 +12,21 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.ground_truth import as_lfr, mixing
 from ..graph.intake import as_citation_graph, from_edges, simple_if_possible
 from ..graph.selection import select
-from ..measures.igraph_random import seeded_igraph
+from ..measures.detector_input import each_edge_once
+from ..measures.igraph_random import seeded
 from ..native.stream import key_from
 from ..truth.truth import NO_COMMUNITY
 from .networkit_lfr import lfr_graph, lfr_sizes
+
+if TYPE_CHECKING:
+    import igraph
 
 SBM_MOST_COMMUNITIES = 5000  # it needs a probability for every pair
 LFR_ROUNDS = 8
 EXPONENT: Rule = ("between 1 and 10", lambda x: 1 <= x <= 10)
 
 
-def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.Graph:
+def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> "igraph.Graph":
     """A stochastic block model with the community sizes, mean degree and mixing of `G`, its nodes in random order.
 
     Parameters
@@ -45,6 +48,8 @@ def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.G
     >>> ncg.matched_sbm(ncg.PricePareto(4, 5, 0.5, mu=0.2).sample(400, seed=1), seed=1).vcount()
     400
     """
+    import igraph
+
     (sizes, degree, mu), key = _outline(G), key_from(seed)
     if len(sizes) > SBM_MOST_COMMUNITIES:
         refuse("the number of communities", f"at most {SBM_MOST_COMMUNITIES} for an SBM", len(sizes))
@@ -53,13 +58,18 @@ def matched_sbm(G: Any, seed: Any = None, *, directed: bool = False) -> igraph.G
     # Members of large and small communities get the same internal degree, as in `G`.
     np.fill_diagonal(chances, (1 - mu) * degree / np.maximum(sizes - 1, 1))
     chances = np.minimum(chances, 1)
-    with seeded_igraph(key):
-        graph = igraph.Graph.SBM((1 - np.sqrt(1 - chances) if directed else chances).tolist(), sizes.tolist(), directed)
-    edges = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
+    edges = seeded(key, _sbm_edges, 1 - np.sqrt(1 - chances) if directed else chances, sizes, directed)
     blocks = np.arange(len(sizes)).repeat(sizes)
     g = anonymised(from_edges(N, edges[:, 0], edges[:, 1], community=blocks), key)
     pairs = zip(g.sources().data, g.indices.data, strict=True)
     return igraph.Graph(N, pairs, directed, vertex_attrs={"community": g.community.tolist()})
+
+
+def _sbm_edges(chances: Array, sizes: Array, directed: bool) -> Array:
+    import igraph
+
+    graph = igraph.Graph.SBM(chances.tolist(), sizes.tolist(), directed)
+    return np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
 
 
 def matched_lfr(G: Any, seed: Any = None, *, tau1: float = 2.5, tau2: float = 1.5) -> nx.Graph:
@@ -122,15 +132,6 @@ def anonymised(g: CitationGraph, key: int) -> CitationGraph:
     return simple_if_possible(h.unchecked_copy(ids=None, node_data={}, notes=(), multigraph=True))
 
 
-def undirected_pairs(g: CitationGraph) -> tuple[Array, Array]:
-    """The two ends of each edge of the undirected graph."""
-    sources, targets = g.sources(), g.indices
-    if g.in_time_order and g.simple:
-        return sources, targets
-    pairs = np.maximum(sources, targets).astype(np.int64) * len(g) + np.minimum(sources, targets)
-    return np.divmod(np.unique(pairs), len(g))
-
-
 class _Outline(NamedTuple):
     sizes: Array
     degree: float
@@ -143,7 +144,8 @@ def _outline(G: Any) -> _Outline:
     if g.extras:
         ignored = " and ".join(g.extras)
         warnings.warn(f"only first communities and plain edges are matched, not the graph's {ignored}", stacklevel=3)
-    ends = np.array(undirected_pairs(g))
+    g = each_edge_once(g.unchecked_copy(edge_data={}), directed=False)
+    ends = np.array([g.sources(), g.indices])
     one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != NO_COMMUNITY).all(axis=0)]]
     if not len(one):
         raise ParameterError("the graph has no edge between two nodes with a 'community', so there is nothing to match")

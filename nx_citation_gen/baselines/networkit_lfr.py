@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from importlib import import_module, util
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -22,20 +23,24 @@ def lfr_sizes(like: Array, inside: float, exponent: float, source: Generator) ->
     Where that range allows, each is large enough for members with `inside` neighbours in it.
     """
     N, largest = like.sum(), 1.25 * like.max()
-    law = min(max(0.8 * like.min(), inside + 2), largest), largest, exponent
-    count = max(round(N / _quantiles(np.linspace(0, 1, 1001), *law).mean()), min(len(like), 2))
-    ends = _quantiles(_spread(count, source), *law).cumsum()
+    shape = min(max(0.8 * like.min(), inside + 2), largest), largest, exponent
+    count = max(round(N / _quantiles(np.linspace(0, 1, 1001), *shape).mean()), min(len(like), 2))
+    ends = _quantiles(_spread(count, source), *shape).cumsum()
     sizes = np.diff(np.rint(ends * N / ends[-1]), prepend=0).astype(np.int64)
     return sizes[sizes > 0]
 
 
-def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: Generator) -> CitationGraph:
-    """Each edge once. Raises RuntimeError if the degrees do not fit into the communities."""
-    # Importing NetworKit restyles every plot, if seaborn is installed.
+def import_networkit() -> Any:
+    """A plain import would restyle every plot, if seaborn is installed."""
     style = import_module("matplotlib").rc_context() if util.find_spec("matplotlib") else nullcontext()
     with _networkit, needs_extra("evaluate"), style:
         import networkit
+    return networkit
 
+
+def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: Generator) -> CitationGraph:
+    """Each edge once. Raises RuntimeError if the degrees do not fit into the communities."""
+    networkit = import_networkit()
     degrees = _degrees(sizes, degree, mu, exponent, source)
     inside = round_at_random((1 - mu) * degrees, source.random())
     with _networkit:

@@ -7,6 +7,7 @@ import click
 import nx_citation_gen as ncg
 
 from ..basics.parameters import whole_number
+from ..basics.threads import cores
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..native.stream import key_from
@@ -35,6 +36,7 @@ def compare(
       nx-citation-gen compare edges.csv --community leiden --runs 10
       nx-citation-gen compare hep-th.txt.gz --skip detected
     """
+    from ..basics.workers import start_early
     from ..model.fitting.observed import observe
     from ..reports.catalogue import chosen
     from ..reports.realism import MOST_RUNS
@@ -47,6 +49,7 @@ def compare(
         from ..plots.realism import figure_inches
 
         figure = new_figure()
+    start_early(min(cores(), runs), chosen)
     g = ncg.read_graph(edges, **reading)
     labels = COMMUNITIES[community or ("none" if g.labels == () else "labels")]
     fits = _fits(observe(g, labels, key_from(seed), simple=True)[0], seed)

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.stats import wasserstein_distance
 
 from ..basics.parameters import Array, one_of, refuse
 from ..measures import communities, flow, local, paths
@@ -33,9 +32,15 @@ def _l1_of_shares(real: Array, other: Array) -> float:
     return float(abs(other / other.sum() - real / real.sum()).sum())
 
 
+def _wasserstein_distance(real: Array, other: Array) -> float:
+    from scipy.stats import wasserstein_distance  # slow to import, and the workers do not need it
+
+    return wasserstein_distance(real, other)
+
+
 NUMBER = Kind(_relative_error, float)
 SCORE = Kind(lambda real, other: abs(other - real), float)
-DISTRIBUTION = Kind(wasserstein_distance, lambda sample: float(sample.mean()) if len(sample) else np.nan)
+DISTRIBUTION = Kind(_wasserstein_distance, lambda sample: float(sample.mean()) if len(sample) else np.nan)
 CENSUS = Kind(_l1_of_shares, lambda counts: float(counts.sum()) or np.nan)
 
 

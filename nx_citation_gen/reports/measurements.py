@@ -1,15 +1,22 @@
-"""Measure graphs one after another, and keep only their summaries and errors."""
+"""Measure graphs in workers, and keep only their summaries and errors."""
 
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..basics import memory
+from ..basics.threads import cores
+from ..basics.workers import Job, as_finished
 from .catalogue import MEASURES, NUMBER, lacking
 from .prepared import PreparedGraph
 from .report import REAL, Runs
-from .run import Run, effort_for
+from .run import Effort, Run, effort_for
 
 SIZE_TOLERANCE = 0.01
+BYTES_PER_EDGE, WORKER_BYTES = 400, 200 * 2**20  # ample for a worker that takes every measure
 ROUNDING = 1e-12  # what the order of a sum can change must not decide who wins
 
 
@@ -24,8 +31,36 @@ class Measurements:
         self.names = self._applicable(REAL, real, names)
         self._found_for_real: dict[str, Any] = {}
 
-    def add_real(self, key: int) -> None:
-        self._found_for_real = self._measure(REAL, self.real, self.names, key)
+    def add_all(self, graphs: Iterable[tuple[str, PreparedGraph, int]]) -> Generator[None, None, None]:
+        """Measure each named graph with its key, several at once. It yields after each, and records them in order."""
+        room = memory.available() // (WORKER_BYTES + BYTES_PER_EDGE * self.real.g.number_of_edges())
+        waiting: dict[int, tuple[str, PreparedGraph, dict[str, Any], list[str]]] = {}
+        turn = 0
+
+        def measure(numbered: tuple[int, tuple[str, PreparedGraph, int]]) -> None:
+            number, (graph, prepared, key) = numbered
+            names = [name for name in self.names if lacking(name, prepared, self.real) is None]
+            waiting[number] = graph, prepared, *job.call(_measured, _for_measuring(prepared), self.effort, key, names)
+
+        with Job() as job, closing(as_finished(measure, enumerate(graphs), max(min(cores(), room), 1))) as finished:
+            for _ in finished:
+                while turn in waiting:
+                    graph, prepared, found, notes = waiting.pop(turn)
+                    names = self.names if graph == REAL else self._applicable(graph, prepared, self.names)
+                    self._record(graph, prepared, {name: found[name] for name in names}, notes)
+                    turn += 1
+                yield
+
+    def _record(self, graph: str, prepared: PreparedGraph, found: dict[str, Any], notes: list[str]) -> None:
+        _append(self.values, graph, {name: MEASURES[name].kind.summary(value) for name, value in found.items()})
+        self.notes |= dict.fromkeys(notes)
+        if graph == REAL:
+            self._add_real(found)
+        else:
+            self._add_errors(graph, prepared, found)
+
+    def _add_real(self, found: dict[str, Any]) -> None:
+        self._found_for_real = found
         for name, value in self._found_for_real.items():
             if MEASURES[name].kind is NUMBER and value == 0:
                 self._note(REAL, f"{name} is 0, so its errors are absolute.")
@@ -36,8 +71,7 @@ class Measurements:
                 for name in undefined:
                     by_measure.pop(name, None)
 
-    def add(self, graph: str, prepared: PreparedGraph, key: int) -> None:
-        found = self._measure(graph, prepared, self._applicable(graph, prepared, self.names), key)
+    def _add_errors(self, graph: str, prepared: PreparedGraph, found: dict[str, Any]) -> None:
         _append(self.errors, graph, {name: self._error(graph, name, value) for name, value in found.items()})
         if abs(len(prepared.g) / len(self.real.g) - 1) > SIZE_TOLERANCE:
             self._note(graph, "It is not of the real size, on which most measures depend.")
@@ -48,13 +82,6 @@ class Measurements:
             return np.inf
         error = MEASURES[name].kind.error(self._found_for_real[name], value)
         return error if error > ROUNDING * min(abs(summary), 1) else 0.0
-
-    def _measure(self, graph: str, prepared: PreparedGraph, names: list[str], key: int) -> dict[str, Any]:
-        run = Run(prepared, self.effort, key)
-        found = {name: MEASURES[name].value(run) for name in names}
-        _append(self.values, graph, {name: MEASURES[name].kind.summary(value) for name, value in found.items()})
-        self.notes |= dict.fromkeys(run.notes)
-        return found
 
     def _applicable(self, graph: str, prepared: PreparedGraph, names: list[str]) -> list[str]:
         needs = {name: lacking(name, prepared, self.real) for name in names}
@@ -72,6 +99,18 @@ class Measurements:
 
     def _note(self, graph: str, note: str) -> None:
         self.notes[f"{graph}: {note}"] = None
+
+
+def _for_measuring(prepared: PreparedGraph) -> PreparedGraph:
+    """Without what no measure needs, such as the user's own objects among the names and attributes."""
+    g = prepared.g
+    times = {name: column for name, column in g.node_data.items() if name == "time"}
+    return replace(prepared, g=g.unchecked_copy(ids=None, node_data=times, edge_data={}, model=None))
+
+
+def _measured(prepared: PreparedGraph, effort: Effort, key: int, names: list[str]) -> tuple[dict[str, Any], list[str]]:
+    run = Run(prepared, effort, key)
+    return {name: MEASURES[name].value(run) for name in names}, run.notes
 
 
 def _append(runs: Runs, graph: str, numbers: dict[str, float]) -> None:

@@ -1,7 +1,7 @@
 """How like a real graph some synthetic ones are."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -38,7 +38,8 @@ def realism(
     """Measure how like a real graph each candidate is, on 26 measures, against a degree-corrected SBM.
 
     As in the fits, unlabelled nodes, self-loops and repeated edges are left out. So are the measures that need
-    labels, directions or times, where a graph has none. :doc:`/realism` defines the measures.
+    labels, directions or times, where a graph has none. :doc:`/realism` defines the measures. The graphs are
+    measured on every core, and the results do not depend on how many there are.
 
     Parameters
     ----------
@@ -86,15 +87,22 @@ def realism(
     measurements = Measurements(original, names)
     if not measurements.names:
         refuse("measures", "one or more that apply to the real graph", names)
-    with progress_bar("realism", "graph", runs * (1 + len(makers))) as bar:
+
+    def graphs() -> Iterator[tuple[str, PreparedGraph, int]]:
         for run in range(runs):
             making, measuring = branch(key, 2 * run), branch(key, 2 * run + 1)
-            measurements.add_real(measuring)
-            bar.update()
+            yield REAL, original, measuring
             for name, make in makers.items():
                 with _blaming(name):
-                    measurements.add(name, make(making), measuring)
-                bar.update()
+                    graph = make(making)
+                yield name, graph, measuring
+
+    with (
+        progress_bar("realism", "graph", runs * (1 + len(makers))) as bar,
+        closing(measurements.add_all(graphs())) as done,
+    ):
+        for _ in done:
+            bar.update()
     return Report(measurements.values, measurements.errors, runs, tuple(measurements.notes))
 
 

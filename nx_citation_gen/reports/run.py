@@ -10,6 +10,7 @@ from ..basics.parameters import Array
 from ..graph.selection import select
 from ..measures import communities, paths
 from ..measures.detectors import DETECTORS, Detector
+from ..measures.greedy import greedy_communities
 from ..measures.infomap import infomap
 from ..measures.snowball import snowball
 from ..truth.scores import ami_of_labels
@@ -76,8 +77,11 @@ class Run:
             return ami_of_labels(self._part_for_infomap.g.community, self.infomap.community)
         if detector == "leiden":
             return ami_of_labels(self.prepared.g.community, self.leiden.community)
-        part = self._without_hubs(self._part_for(detector)) if detector == "greedy" else self.prepared
-        return ami_of_labels(part.g.community, DETECTORS[detector].detect(part.g, self.key, part.igraph)[0])
+        if detector == "greedy":
+            part = self._without_hubs(self._part_for(detector))
+            return ami_of_labels(part.g.community, greedy_communities(part.neighbours))
+        g = self.prepared.g
+        return ami_of_labels(g.community, DETECTORS[detector].detect(g, self.key, self.prepared.igraph)[0])
 
     @cached_property
     def _sources(self) -> Array:

@@ -1,10 +1,7 @@
-"""A checksum of what a function or an object does, which is the same in every process.
+"""A checksum of a generator or a detector, which is the same in every process.
 
-Released code counts by name and version. Other code counts by its instructions, not its lines, and by every value
-that it can reach: defaults, closures, globals, attributes and imports.
-
-Users' files hold these checksums, so those of our own models, detectors and baselines must stay the same in every
-release.
+The user's own function counts by its code and by the values that it refers to. A library's counts by its name alone:
+replaying a row shows whether it has changed.
 """
 
 import copyreg
@@ -15,41 +12,52 @@ import random
 import sys
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import cached_property, partial, reduce
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from importlib import import_module, util
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
+from ..basics.own_code import is_own, is_own_file
+from ..graph.citation_graph import CitationGraph
 from ..model.base import Model
-from .libraries import PACKAGE, is_built_in, release_of
+from ..model.fitting.result import Fit
 
+PACKAGE, DIGITS = __name__.partition(".")[0], 16
 PLAIN = {type(None), type(...), bool, int, float, complex, str, bytes}
-# With these, the text of a function does not tell what it uses.
-DYNAMIC = {"eval", "exec", "globals", "__import__", "import_module"}
-# Their state differs in each process, and a sweep seeds them.
-GLOBAL_GENERATORS = (getattr(random.random, "__self__", None), getattr(np.random.shuffle, "__self__", None))
-# Stored checksums know these public names by the modules that they had when the file format was fixed.
-STORED_MODULE = {
-    name: f"{PACKAGE}.{module}"
-    for module, names in {
-        "core.model": ["Model", "load_model"],
-        "evaluate.baselines": ["degree_corrected_sbm", "matched_lfr", "matched_sbm"],
-        "evaluate.sweeping.trial": ["directed_sbm"],
-        "graph.ground_truth": ["as_lfr", "as_sbm", "mixing", "partition"],
-    }.items()
-    for name in names
-}
+CACHED: Any = type(lru_cache(abs))
+DYNAMIC = {"eval", "exec", "globals", "__import__", "import_module"}  # with these, code does not show what it uses
+SEEDED_BY_SWEEP = (getattr(random.random, "__self__", None), getattr(np.random.shuffle, "__self__", None), os.environ)
 
 
 def fingerprint(value: Any) -> str | None:
-    """Twelve hexadecimal digits, or None if the value holds something that cannot be compared, such as a lock."""
+    """None if the value holds something that cannot be compared, such as a lock."""
+    seen: dict[int, tuple[str, Any]] = {}  # holding each value keeps its id from being used again
+
+    def describe(value: Any) -> str:
+        if type(value) in PLAIN:
+            return repr(value)
+        if id(value) not in seen:
+            seen[id(value)] = f"cycle to {getattr(value, '__name__', '') if callable(value) else ''}", value
+            parts = [describe(part) for part in _parts(value)]
+            seen[id(value)] = digest(value, sorted(parts) if isinstance(value, set | frozenset) else parts), value
+        return seen[id(value)][0]
+
     try:
-        return _digest(_describe(value, {}))[:12]
+        return describe([value])[:DIGITS]
     except Exception:  # users' objects can refuse in any way
         return None
+
+
+def digest(value: Any, parts: list[str]) -> str:
+    return sha256(f"{type(value).__name__}({','.join(parts)})".encode(errors="backslashreplace")).hexdigest()
+
+
+def is_built_in(value: Any) -> bool:
+    return isinstance(value, Model) and type(value).__module__.startswith(f"{PACKAGE}.")
 
 
 def given_parameters(model: Model) -> dict[str, str]:
@@ -59,152 +67,85 @@ def given_parameters(model: Model) -> dict[str, str]:
     return {name: json.dumps(saved[name]) for name in given}
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode(errors="backslashreplace")).hexdigest()
-
-
-def _describe(value: Any, seen: dict[int, tuple[str, Any]]) -> str:
-    if type(value) in PLAIN:
-        return repr(value)
-    if id(value) not in seen:
-        # Holding the value keeps its id from being used again.
-        seen[id(value)] = f"cycle to {getattr(value, '__name__', '') if callable(value) else ''}", value
-        parts = [_describe(part, seen) for part in _parts(value)]
-        ordered = sorted(parts) if type(value) in (set, frozenset) else parts
-        seen[id(value)] = _digest(f"{type(value).__name__}({','.join(ordered)})"), value
-    return seen[id(value)][0]
-
-
 def _parts(value: Any) -> Any:
     """The values that make up this one."""
-    if type(value) in (tuple, list, set, frozenset):
-        return value
-    if type(value) in (dict, MappingProxyType):
-        return [part for item in value.items() for part in item]
-    if type(value) is np.ndarray:
-        content = value.tolist() if value.dtype.hasobject else sha256(value.tobytes()).digest()
-        return str(value.dtype), value.shape, content
-    if any(value is generator for generator in GLOBAL_GENERATORS):
-        return ()
-    if name := _released_name(value):
-        return name
     match value:
+        case _ if type(value) in (tuple, list, set, frozenset):
+            return value
+        case _ if type(value) in (dict, MappingProxyType):
+            return list(value.items())
+        case _ if any(value is other for other in SEEDED_BY_SWEEP):
+            return ()
+        case np.ndarray() if not value.dtype.hasobject:
+            return str(value.dtype), value.shape, sha256(value.tobytes()).digest()
         case Model() if is_built_in(value):
             return sorted(given_parameters(value).items())
-        case ModuleType() if not str(getattr(value, "__file__", None) or ".py").endswith(".py"):
-            raise TypeError("a compiled module of no release")
+        case Fit():
+            return value.model, value.graph
+        case CitationGraph():
+            return value.indptr, value.indices, value.truth, value.ids, value.node_data, value.edge_data
+        case nx.Graph():  # without the views that it keeps
+            return value.graph, value._node, value._adj
         case ModuleType():
-            return _members(value)
-        case type():
+            return _members(value) if is_own(value) else [value.__name__]
+        case type() if _is_users(value.__module__):
             return value.__name__, value.__bases__, _members(value)
-        case FunctionType():
-            return _function_parts(value)
+        case FunctionType() if _is_users(value.__globals__.get("__name__")):
+            used = list(_values_used(value.__code__, value.__globals__))
+            return value.__code__, value.__defaults__, value.__kwdefaults__, vars(value), _closure(value), used
+        case type() | FunctionType() if "<locals>" not in value.__qualname__ and not _is_users(value.__module__):
+            return PACKAGE if value.__module__.startswith(PACKAGE) else value.__module__, value.__qualname__
+        case FunctionType():  # a library made it, as decorators do
+            return value.__qualname__, _closure(value), getattr(value, "__wrapped__", value.__defaults__)
         case CodeType():
-            arguments = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
-            return arguments, value.co_code, value.co_consts, value.co_names, value.co_exceptiontable
+            return value.co_argcount, value.co_varnames, value.co_code, value.co_consts, value.co_names
+        case partial():
+            return value.func, value.args, sorted(value.keywords.items())
         case MethodType():
             return value.__func__, value.__self__
-        case partial():
-            return type(value), value.func, value.args, sorted(value.keywords.items())
-        case property():
-            return value.fget, value.fset
-        case cached_property():
-            return [value.func]
-        case staticmethod() | classmethod():
-            return [value.__func__]
-        case _ if type(value).__module__.partition(".")[0] in ("functools", "numba") and hasattr(value, "__wrapped__"):
-            return type(value), value.__wrapped__  # cached or compiled, it does the same
-    return _pickled_parts(value)
+        case property() | cached_property() | staticmethod() | classmethod():
+            return [getattr(value, name, None) for name in ("fget", "func", "__func__")]
+        case type():
+            return [value.__qualname__]
+        case _ if callable(value) and not _is_users(type(value).__module__) and hasattr(value, "__wrapped__"):
+            return [value.__wrapped__]  # cached or compiled, it does the same
+    recipe = copyreg.dispatch_table.get(type(value), lambda value: value.__reduce_ex__(4))(value)
+    return [recipe] if isinstance(recipe, str) else [list(x) if isinstance(x, Iterator) else x for x in recipe]
 
 
-def _released_name(value: Any) -> tuple[str, ...] | None:
-    """For a library's module, or what can be imported from it."""
-    if isinstance(value, ModuleType):
-        return (value.__name__, release) if (release := release_of(value.__name__)) else None
-    if not callable(value):
-        return None
-    module = getattr(value, "__module__", None) or type(value).__module__
-    name = getattr(value, "__qualname__", None) or getattr(value, "__name__", None)
-    if not (isinstance(name, str) and (release := release_of(module))):
-        return None
-    imported = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), sys.modules.get(module))
-    is_compiled_class = isinstance(value, type) and module == "builtins"  # such as that of functions
-    stored_module = STORED_MODULE.get(name, module) if release == PACKAGE else module
-    return (stored_module, name, release) if imported is value or is_compiled_class else None
+def _is_users(name: str | None) -> bool:
+    return name == "__main__" or name not in sys.modules or is_own(sys.modules[name])
 
 
 def _members(owner: Any) -> list[tuple[str, Any]]:
     """Python's own bookkeeping is left out; special methods are not."""
-    members = ((name, value) for name, value in vars(owner).items() if name != "_abc_impl")
-    return sorted(item for item in members if not _is_special(item[0]) or callable(item[1]))
+    members = vars(owner).items()
+    return sorted(item for item in members if callable(item[1]) or not item[0].startswith(("__", "_abc_")))
 
 
-def _is_special(name: str) -> bool:
-    return name.startswith("__") and name.endswith("__")
+def _closure(function: FunctionType) -> list[Any]:
+    return [cell.cell_contents for cell in function.__closure__ or () if cell != CellType()]
 
 
-def _function_parts(function: FunctionType) -> Any:
-    closure: dict[str, Any] = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        if cell != CellType():  # not empty
-            closure[name] = cell.cell_contents
-    home = function.__globals__.get("__name__")
-    if release := release_of(home):  # a library made it, as decorators do
-        return home, release, function.__qualname__, closure, getattr(function, "__wrapped__", function.__defaults__)
-    used = list(_values_used(function.__code__, function.__globals__, closure))
-    return function.__code__, function.__defaults__, function.__kwdefaults__, vars(function), used
-
-
-def _values_used(code: CodeType, outer: dict[str, Any], closure: dict[str, Any]) -> Iterator[Any]:
-    """What the code, and that nested in it, takes from outside. Of a user's module, only the attributes it names."""
+def _values_used(code: CodeType, outer: dict[str, Any]) -> Iterator[Any]:
+    """The globals, imports and environment variables of the code, and of that nested in it."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for index, step in enumerate(steps):
-        scope = outer if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") else closure if "DEREF" in step.opname else None
-        is_call_by_text = scope is outer or step.argval == "import_module"
-        if is_call_by_text and step.argval in DYNAMIC:
-            raise TypeError(f"{step.argval} can reach anything")
+    names = dict.fromkeys(step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    if DYNAMIC & names.keys() or "import_module" in code.co_names:
+        raise TypeError("this code can reach anything")
+    values = [outer.get(name) for name in names if not name.startswith("__")]
+    for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
         if step.opname == "IMPORT_NAME":
-            name = util.resolve_name("." * steps[index - 2].argval + step.argval, outer.get("__package__"))
-            yield release_of(name) or _imported(name, steps[index - 1].argval)
-        elif scope and step.argval in scope and not _is_special(step.argval):
-            value = scope[step.argval]
-            for following in steps[index + 1 :]:
-                is_own = isinstance(value, ModuleType) and not release_of(value.__name__)
-                if not (is_own and following.opname in ("LOAD_ATTR", "LOAD_METHOD")):
-                    break
-                value = getattr(value, following.argval, None)
-            yield step.argval, None if value is os.environ else value
+            name = util.resolve_name("." * level.argval + step.argval, outer.get("__package__"))
+            if (spec := util.find_spec(name.partition(".")[0])) and is_own_file(spec.origin):
+                __import__(name, fromlist=members.argval)
+                values.append(import_module(name))
+    for value in values:  # of the user's module, only what the code names
+        yield [getattr(value, name, None) for name in code.co_names] if is_own(value) else value
     if {"environ", "getenv"} & {*code.co_names}:
         yield [os.environ.get(name) for name in code.co_consts if isinstance(name, str)]
     if "argv" in code.co_names:
         yield sys.argv
     for nested in code.co_consts:
         if isinstance(nested, CodeType):
-            yield from _values_used(nested, outer, closure)
-
-
-def _imported(name: str, members: tuple[str, ...] | None) -> Any:
-    try:
-        module = __import__(name, fromlist=members or ())
-    except ImportError:
-        return None
-    return [getattr(module, member, None) for member in members] if members else import_module(name)
-
-
-def _pickled_parts(value: Any) -> Any:
-    """Any other object says how to rebuild it, or raises."""
-    recipe = copyreg.dispatch_table.get(type(value), lambda value: value.__reduce_ex__(4))(value)
-    if isinstance(recipe, str):  # by its name alone
-        if isinstance(value, BuiltinFunctionType) or not release_of(getattr(value, "__module__", "builtins")):
-            raise TypeError("code that is neither released nor readable")
-        return type(value), recipe
-    make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
-    if isinstance(value, set | frozenset):
-        arguments = (set(value),)
-    if type(state) is dict and release_of(type(value).__module__):  # NetworkX's graphs keep the views asked of them
-        state = {name: item for name, item in state.items() if not _is_cache(type(value), name)}
-    return type(value), make, arguments, state, list(items or ()), list(pairs or ())
-
-
-def _is_cache(kind: type, name: Any) -> bool:
-    return name == "__networkx_cache__" or isinstance(getattr(kind, str(name), None), cached_property)
+            yield from _values_used(nested, outer)

@@ -15,21 +15,26 @@ from ..basics.atomic import PathLike, check_writable, replacing
 from ..basics.text import spreadsheet_safe
 from ..errors import ParameterError
 from .fingerprint import fingerprint
-from .trial import MEASURES
+from .scoring import is_measure
 
 LONGEST_CELL = 2000
-WHOLE_SETUP = r"\w{12}h|(\w{12}|unknown)-(\w{12}|unknown)-\d+\.\d+\.\d\S*"
+WHOLE_SETUP = r"\w{12}h|\w+-\w+-\d+\.\d+\.\d\S*"
+
+Row = dict[str, str]
 
 
 @contextmanager
 def locked(output: PathLike) -> Iterator[Path]:
     """The real path, for one sweep at a time. The system frees the lock of a process that is killed."""
     path = check_writable(output)
-    lock = filelock.FileLock(path.with_name(f".{path.name}.lock"))
+    lock: filelock.BaseFileLock = filelock.FileLock(path.with_name(f".{path.name}.lock"))
     try:
-        lock.acquire(timeout=0)
-    except filelock.Timeout:
-        raise ParameterError(f"another sweep is writing to {output}; wait for it, or choose another file") from None
+        _acquire(lock, f"another sweep is writing to {output}; wait for it, or choose another file")
+    except (OSError, NotImplementedError):  # some clusters' file systems have no locks, and there a file stands for one
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
+        lock = filelock.SoftFileLock(path.with_name(f".{path.name}.in-use"))
+        _acquire(lock, f"another sweep is writing to {output}, or was killed; if it was, delete {lock.lock_file}")
     try:
         yield path
     finally:
@@ -38,32 +43,59 @@ def locked(output: PathLike) -> Iterator[Path]:
         lock.release()
 
 
+def _acquire(lock: filelock.BaseFileLock, refusal: str) -> None:
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise ParameterError(refusal) from None
+
+
 class Journal:
     """The file may have been through pandas or a spreadsheet, and may have columns of the user's own."""
 
     def __init__(self, path: Path, columns: list[str]) -> None:
         self.path, self.columns = path, columns
-        self.identity = columns[: columns.index("detector") + 1]
         content = path.read_bytes() if path.exists() else b""
-        header, self.rows = self._read(content)
-        # A new file, one from before some column was added, or one whose last row was cut short, is written anew.
-        self.header = header + [name for name in columns if name not in header]
-        self.can_append = header == self.header and content.endswith(b"\n")
+        self.header, self.rows = self._read(content)
+        self.can_append = content.endswith(b"\n")
+        self._by_names: dict[tuple[str, ...], dict[int, Row]] = {}
+        for row in self.rows:
+            if (seed := comparable(row["seed"])).isdecimal():
+                self._by_names.setdefault(self._key(row), {})[int(seed)] = row
 
-    def measures(self, row: Mapping[str, str]) -> dict[str, Any]:
+    def rows_of(self, names: Mapping[str, Any]) -> dict[int, Row]:
+        """By seed, those that were read for this generator, grid point and detector."""
+        return self._by_names.get(self._key({name: cell(value) for name, value in names.items()}), {})
+
+    def measures(self, row: Row) -> dict[str, Any]:
         try:
-            numbers = {name: float(row[name]) for name in MEASURES if row.get(name)}
+            numbers = {name: float(text) for name, text in row.items() if text and is_measure(name)}
         except ValueError as error:
             raise ParameterError(f"{self.path} has a damaged row ({error}); delete that row") from None
         return numbers | {"error": row.get("error") or None}
 
-    def append(self, rows: Iterable[Mapping[str, Any]]) -> None:
-        cells = [{name: cell(row.get(name)) for name in self.columns} for row in rows]
-        if not self.can_append:
+    def append(self, rows: list[dict[str, Any]]) -> None:
+        """A row takes the place of a failed one with its names. That, or a new column, writes the file anew."""
+        cells = [{name: cell(value) for name, value in row.items()} for row in rows]
+        failed = [(self.rows_of(row).get(row["seed"]), new) for row, new in zip(rows, cells, strict=True)]
+        added = [new for old, new in failed if old is None]
+        for old, new in failed:
+            if old is not None:
+                old |= {name: "" for name in old if is_measure(name) or name == "error"} | new
+        names = dict.fromkeys([*self.columns, *(name for row in rows for name in row)])
+        missing = [name for name in names if name not in self.header]
+        if missing or len(added) < len(cells) or not self.can_append:
+            # The setup stays behind the measures, where it shows that a row is whole.
+            place = self.header.index("setup") if self.header else 0
+            self.header[place:place] = sorted(missing, key=["setup"].count)
             with replacing(self.path) as (draft,):
                 self._write(draft, [dict(zip(self.header, self.header, strict=True)), *self.rows])
             self.can_append = True
-        self._write(self.path, cells)
+        self._write(self.path, added)
+        self.rows += added
+
+    def _key(self, row: Mapping[str, str]) -> tuple[str, ...]:
+        return tuple(comparable(row.get(name, "")) for name in ["generator", *grid_columns(self.columns), "detector"])
 
     def _write(self, path: Path, rows: Iterable[Mapping[str, str]]) -> None:
         with open(path, "a", encoding="utf-8", errors="surrogateescape", newline="") as file:
@@ -78,11 +110,12 @@ class Journal:
             header, *lines = csv.reader(io.StringIO(content.decode("utf-8-sig", "surrogateescape").lstrip(), None))
         except (csv.Error, ValueError):
             header, lines = [], []
+        grid = grid_columns(self.columns)
         has_frame = {"generator", "seed", "detector", "setup"} <= set(header) and len(set(header)) == len(header)
-        if not has_frame or set(grid_columns(header)) != set(grid_columns(self.columns)):
+        if not has_frame or set(grid_columns(header)) != set(grid):
             raise ParameterError(
-                f"{self.path} exists and does not have this sweep's columns ({','.join(self.identity)},...,setup, "
-                "with commas between them); choose another output file"
+                f"{self.path} exists and does not have this sweep's columns ({','.join(['generator', *grid])},seed,...,"
+                "setup, with commas between them); choose another output file"
             )
         rows = [dict(zip(header, line, strict=False)) for line in lines]
         if rows and not content.endswith(b"\n") and not re.fullmatch(WHOLE_SETUP, rows[-1].get("setup", "")):

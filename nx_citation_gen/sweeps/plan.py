@@ -7,19 +7,30 @@ from importlib.util import find_spec
 from itertools import product
 from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
 
 from ..baselines.matched import EXPONENT, matched_lfr, matched_sbm
 from ..basics.parameters import number, one_of, refuse, whole_number
 from ..errors import ParameterError, needs_extra
-from ..measures.detectors import DETECTORS, Detector, name_of, parameters_of
+from ..graph.citation_graph import CitationGraph
+from ..measures.detectors import Detector, name_of, parameters_of
 from ..model.base import Model
 from ..model.delivery import check_request
+from ..model.fitting.result import Fit
 from ..model.process import expected_sizes
-from .trial import Maker, directed_sbm
+from .trial import Maker, directed_sbm, edges_and_truth, labelled
 
 FOR_DETECTORS = "detector."  # before a name in the grid that the generator has too
 BASELINES: dict[str, Callable[..., Any]] = {"sbm": directed_sbm, "lfr": matched_lfr}
+
+
+class Series(NamedTuple):
+    """The rows that differ only in their seed."""
+
+    names: dict[str, Any]
+    maker: Maker
+    detector: Detector
 
 
 class Plan(NamedTuple):
@@ -30,16 +41,18 @@ class Plan(NamedTuple):
     detectors: list[tuple[dict[str, Any], Detector]]
     generators: dict[str, Any]
 
+    @property
+    def series(self) -> list[Series]:
+        pairs = product(self.makers, self.detectors)
+        return [Series(of_maker | of_detector, maker, detector) for (of_maker, maker), (of_detector, detector) in pairs]
+
 
 def plan_sweep(generators: Any, N: int | None, grid: Any, detectors: Any, baselines: Any) -> Plan:
     if not (grid is None or (isinstance(grid, Mapping) and all(isinstance(name, str) for name in grid))):
         refuse("grid", "a dict from names to lists of values", grid)
     axes = {} if N is None else {"N": [whole_number("N", N, 1)]}
     axes |= {name: listed(f"grid[{name!r}]", values) for name, values in (grid or {}).items()}
-    generators = _named("generators", generators)
-    for generator in generators.values():
-        if not (isinstance(generator, Model) or callable(generator)):
-            refuse("each generator", "a model or a callable", generator)
+    generators = {name: _generator(name, value) for name, value in _named("generators", generators).items()}
     detectors = {name: _detector(value) for name, value in _named("detectors", detectors).items()}
     theirs = {name: values for name, values in axes.items() if _is_for_detectors(name, generators, detectors)}
     makers = list(_makers(generators, {name: axes[name] for name in axes if name not in theirs}, _baselines(baselines)))
@@ -73,7 +86,16 @@ def _is_for_detectors(name: str, generators: Mapping[str, Any], detectors: Mappi
 def _makers(
     generators: Mapping[str, Any], axes: Mapping[str, list[Any]], baselines: Mapping[str, Any]
 ) -> Iterator[tuple[dict[str, Any], Maker]]:
-    for (name, generator), point in product(generators.items(), _points(axes)):
+    is_fixed = {name: isinstance(generator, CitationGraph | Fit) for name, generator in generators.items()}
+    if all(is_fixed.values()):
+        for unknown in sorted(axes.keys() - {name for one in generators.values() for name in _parameter_names(one)}):
+            refuse("each name in the grid", "a parameter of a detector, or N for a fit's replicas", unknown)
+    runs = [  # a graph or a fit runs once beside generators that vary, as does a detector without the parameter
+        (name, generator, point)
+        for name, generator in generators.items()
+        for point in _points({a: axes[a] for a in axes if not is_fixed[name] or a in _parameter_names(generator)})
+    ]
+    for name, generator, point in runs:
         names, arguments = _parameter_names(generator), dict(point)
         if "N" in point and "n" in names and "N" not in names and "n" not in point:  # as NetworkX calls it
             arguments["n"] = arguments.pop("N")
@@ -111,12 +133,14 @@ def _points(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
 
 
 def _parameter_names(generator: Any) -> set[str]:
+    if isinstance(generator, CitationGraph | Fit):
+        return {"N"} if isinstance(generator, Fit) else set()
     return {"N", *generator.parameters} if isinstance(generator, Model) else set(parameters_of(generator))
 
 
 def _takes_any(function: Any) -> bool:
     """NetworkX's functions end in keywords that are only for its backends."""
-    parameters = () if isinstance(function, Model) else parameters_of(function).values()
+    parameters = parameters_of(function).values() if callable(function) else ()
     return any(item.kind is item.VAR_KEYWORD and item.name != "backend_kwargs" for item in parameters)
 
 
@@ -141,17 +165,31 @@ def _baselines(baselines: Any) -> dict[str, Callable[..., Any]]:
     return chosen
 
 
-def _detector(value: Any) -> Detector:
-    if isinstance(value, Detector):
+def _generator(name: str, value: Any) -> Any:
+    if not _is_graph(value):
+        if not (isinstance(value, Model | Fit) or callable(value)):
+            refuse("each generator", "a model, a fit, a graph or a function", value)
         return value
-    return Detector(value) if callable(value) else DETECTORS[one_of("each detector", value, DETECTORS)]
+    try:
+        return edges_and_truth(labelled(value))
+    except ParameterError as error:
+        raise ParameterError(f"{name}: {error}") from None
+
+
+def _is_graph(value: Any) -> bool:
+    return isinstance(value, CitationGraph | nx.Graph) or hasattr(value, "vcount")
+
+
+def _detector(value: Any) -> Detector:
+    return value if isinstance(value, Detector) else Detector(value)
 
 
 def _named(what: str, items: Any) -> dict[str, Any]:
     if isinstance(items, Mapping) and items:
         return {str(name): item for name, item in items.items()}
-    items = listed(what, items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
-    names = [name_of(item) for item in items]
+    is_several = isinstance(items, Iterable) and not isinstance(items, str) and not _is_graph(items)
+    items = listed(what, items) if is_several else [items]
+    names = ["graph" if _is_graph(item) else "replica" if isinstance(item, Fit) else name_of(item) for item in items]
     if len(set(names)) < len(names):
         refuse(what, "a dict by name when some share a name", names)
     return dict(zip(names, items, strict=True))

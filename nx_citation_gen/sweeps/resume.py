@@ -1,30 +1,21 @@
-"""Which stored rows a sweep may reuse."""
+"""Which stored rows a sweep may reuse: those with the same fingerprints, whose results can be repeated."""
 
-import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from hashlib import sha256
-from pathlib import Path
+import sys
+from collections.abc import Callable
+from math import isclose, nan
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import ParameterError
-from ..measures.detectors import DETECTORS, Detector
-from ..model.base import Model
-from .fingerprint import fingerprint, given_parameters
-from .journal import Journal, cell, comparable
-from .libraries import own_version, release_of
-from .plan import Plan
-from .trial import Maker
+from ..measures.detectors import DETECTORS
+from .earlier import setup_in_0_1, setups_in_0_2
+from .fingerprint import DIGITS, PACKAGE, fingerprint
+from .journal import Journal, Row
+from .plan import Plan, Series
+from .scoring import OF_GRAPH, TIMES
+from .trial import Measures
 
 UNKNOWN = "unknown"
-PARAMETERS_IN_0_1 = {
-    "PricePareto": ("p", "m", "rho", "mu", "q", "out_variance"),
-    "VigorDormancy": ("m", "m0", "alpha", "p", "mu"),
-}
-
-# A function that counts its calls or fills a cache changes its own fingerprint. Taken up as a sweep left it, it is
-# what that sweep would have gone on with.
-_started_as: dict[tuple[Path, str], str] = {}
+ADVICE = "The file is unchanged, and pandas.read_csv opens it. Choose another output file, or delete those rows."
 
 
 class Setup(NamedTuple):
@@ -32,102 +23,138 @@ class Setup(NamedTuple):
 
     generator: str
     detector: str = ""
-    version: str = "0.1"  # which wrote one checksum, of the model
+    version: str = "0.1"
 
     @classmethod
-    def parse(cls, text: str) -> "Setup":
-        return cls(*text.split("-", 2))
+    def of(cls, row: Row) -> "Setup":
+        return cls(*row["setup"].split("-", 2))
 
     def __str__(self) -> str:
         return "-".join(self)
 
+    @property
+    def has_old_form(self) -> bool:
+        return len(self.generator) != DIGITS and len(self.detector) != DIGITS and self[:2] != (UNKNOWN, UNKNOWN)
+
+    @property
+    def is_of_this_version(self) -> bool:
+        return self.version == sys.modules[PACKAGE].__version__ and not self.has_old_form
+
+
+class Stored(NamedTuple):
+    """A row that did not fail."""
+
+    series: Series
+    seed: int
+    setup: Setup
+    measures: Measures
+
+    @property
+    def is_telling(self) -> bool:
+        """Many detectors would agree on a perfect result, or on none."""
+        return 1e-9 < abs(self.measures.get("ami", self.measures.get("onmi", 0))) < 1 - 1e-9
+
+    @property
+    def preference(self) -> tuple[bool, float]:
+        return not self.is_telling, sum(self.measures.get(name, 0) for name in TIMES)
+
+
+def setups_of(plan: Plan) -> list[Setup]:
+    """One for each series."""
+    marks = {}
+    for _, maker in plan.makers:
+        arguments = {name: float(x) if type(x) is int else x for name, x in maker.arguments.items()}  # 1 is 1.0
+        marks[id(maker)] = fingerprint([maker.generator, maker.baseline, sorted(arguments.items())])
+    marks |= {id(one): fingerprint([one.function, one.library, one.directed]) for _, one in plan.detectors}
+    version = sys.modules[PACKAGE].__version__
+    return [Setup(marks[id(one.maker)] or UNKNOWN, marks[id(one.detector)] or UNKNOWN, version) for one in plan.series]
+
 
 class Resumption:
-    def __init__(self, journal: Journal, plan: Plan) -> None:
+    """Making one refuses a file that has another setup under the same names."""
+
+    def __init__(self, journal: Journal, plan: Plan, setups: list[Setup], seeds: list[int]) -> None:
         self.journal, self.plan = journal, plan
-        parts = [part for _, maker in plan.makers for part in (maker.generator, maker.baseline)]
-        self.parts = {id(part): part for part in parts + [detector.function for _, detector in plan.detectors]}
-        marks = {key: fingerprint(part) or UNKNOWN for key, part in self.parts.items()}
-        self.marks = {key: _started_as.get((journal.path, mark), mark) for key, mark in marks.items()}
-        self.stored: dict[tuple[str, ...], dict[str, dict[str, str]]] = {}
-        for row in journal.rows:
-            self.stored.setdefault(self._key(row), {})[comparable(row["seed"])] = row
+        self.stored: list[Stored] = []
+        self.unrecognised: list[list[Stored]] = []  # series of an earlier release, for which only a replay can speak
+        for series, setup in zip(plan.series, setups, strict=True):
+            rows = [(seed, row) for seed, row in journal.rows_of(series.names).items() if not row.get("error")]
+            stored = [Stored(series, seed, Setup.of(row), journal.measures(row)) for seed, row in rows]
+            self.stored += stored
+            for theirs in {one.setup for one in stored}:
+                if not theirs.has_old_form:
+                    self._compare(series, theirs, setup, reused=any(one.seed in seeds for one in stored))
+                elif not self._was_written_for(series, theirs):
+                    self.unrecognised.append([one for one in stored if one.setup == theirs])
 
-    def setup(self, maker: Maker, detector: Detector) -> Setup:
-        # 1 and 1.0 are one value of a grid.
-        arguments = {name: float(value) if type(value) is int else value for name, value in maker.arguments.items()}
-        baseline = maker.baseline and [release_of("igraph"), release_of("networkit")]
-        graphs = self._mark([maker.generator, maker.baseline], sorted(arguments.items()), baseline)
-        detection = self._mark([detector.function], release_of(detector.library), detector.directed)
-        return Setup(graphs, detection, own_version())
+    @property
+    def is_from_one_other_version(self) -> bool:
+        """Whether the stored rows are known to be this sweep's, though this version need not be able to repeat them."""
+        versions = {(one.setup.version, one.setup.is_of_this_version) for one in self.stored}
+        return len(versions) == 1 and not versions.pop()[1] and not self.unrecognised
 
-    def finished(self, names: Mapping[str, Any], maker: Maker, detector: Detector, seeds: Iterable[int]) -> Any:
-        """The stored measures, by seed, of the rows with these names. Another setup under those names is refused."""
-        rows = self.stored.get(self._key({name: cell(value) for name, value in names.items()}), {})
-        reused = {seed: rows[str(seed)] for seed in seeds if str(seed) in rows}
-        for stored in {Setup.parse(row["setup"]) for row in rows.values()}:
-            if stored.detector:
-                same = stored._replace(version=own_version()) == names["setup"] and not (reused and UNKNOWN in stored)
-            else:
-                same = stored.generator in self._setups_in_0_1(names, maker, detector)
-            if not same:
-                self._refuse(names, stored)
-        return {seed: self.journal.measures(row) for seed, row in reused.items()}
+    def check_by_replay(self, replay: Callable[[list[tuple[Series, int]]], list[Measures]], adding: bool) -> None:
+        """Run one cheap row again for each generator and each detector, and refuse if it comes out differently."""
+        doubtful = [min(rows, key=lambda one: one.preference) for rows in self.unrecognised]
+        for one in doubtful:
+            name = one.series.names["detector"]
+            if not any(other.is_telling for other in doubtful if other.series.names["detector"] == name):
+                self._refuse(one, "may be of other parameters: its scores are all 0 or 1, so a replay cannot tell")
+        best: dict[Any, Stored] = {}
+        for one in sorted(self.stored, key=lambda one: one.preference):
+            for part in ("generator", "detector"):
+                best.setdefault((part, one.series.names[part], one.setup.version, one.setup.has_old_form), one)
+        chosen = list({id(one): one for one in [*doubtful, *best.values()]}.values())
+        others = {Setup.of(row) for row in self.journal.rows if not row.get("error")}
+        versions = {setup.version for setup in others if not setup.is_of_this_version}
+        if adding and (unchecked := versions - {one.setup.version for one in chosen}):
+            raise ParameterError(
+                f"{self.journal.path} has rows of version {min(unchecked)}, whose seeds may give other graphs, and "
+                f"none is part of this sweep, so none can be replayed. {ADVICE}"
+            )
+        for one, now in zip(chosen, replay([(one.series, one.seed) for one in chosen]), strict=True):
+            if not (differing := _differing(one.measures, now)):
+                continue
+            # Code that draws on a source of chance of its own differs every time, and counts by its fingerprint alone.
+            if one.setup.is_of_this_version and "error" not in now:
+                unsteady = _differing(now, replay([(one.series, one.seed)])[0])
+                if unsteady and ({*unsteady} & {*OF_GRAPH} or not {*differing} & {*OF_GRAPH}):
+                    continue
+            name = differing[0]
+            change = now.get("error") or f"{name} was {one.measures[name]:.8g} and is now {now.get(name, nan):.8g}"
+            cause = "its code, the data that it reads, or a library has changed"
+            if not one.setup.is_of_this_version:
+                cause = "it was made with other parameters or code, or that version's seeds gave other graphs"
+            self._refuse(one, f"comes out differently now ({change}): {cause}")
 
-    def cautions(self, rows: list[dict[str, Any]], adding: bool) -> Iterator[str]:
-        """About a file that mixes versions, or will; and about new rows that could never be reused."""
-        stored = Counter(Setup.parse(row["setup"]).version for row in self.journal.rows)
-        if adding or len(stored) > 1:
-            for version in sorted(stored.keys() - {own_version()}):
-                yield (
-                    f"{stored[version]} rows of {self.journal.path} are from version {version}, which may sample other "
-                    "graphs than the version of the other rows (see the changelog); delete them to run them again"
+    def _compare(self, series: Series, theirs: Setup, ours: Setup, reused: bool) -> None:
+        for part, *marks in zip(("generator", "detector"), theirs, ours, strict=False):
+            if marks[0] != marks[1] or (reused and UNKNOWN in marks):
+                cause = "with other parameters or other code"
+                if UNKNOWN in marks:
+                    cause = "that may differ: it holds something that cannot be compared, such as a lock"
+                raise ParameterError(
+                    f"{self.journal.path} has rows for the {part} {series.names[part]!r} {cause}. {ADVICE}"
                 )
-        if adding and (row := next((row for row in rows if UNKNOWN in row["setup"]), None)):
-            name = row["generator" if row["setup"].generator == UNKNOWN else "detector"]
-            yield f"this sweep cannot be resumed: {name!r} holds something that cannot be compared, such as a lock"
 
-    def remember(self) -> None:
-        for key, part in self.parts.items():
-            if not isinstance(part, Model) and (mark := fingerprint(part)) not in (None, self.marks[key]):
-                _started_as[self.journal.path, str(mark)] = self.marks[key]
+    def _was_written_for(self, series: Series, theirs: Setup) -> bool:
+        if theirs.detector:
+            return theirs[:2] in setups_in_0_2(series.maker, series.detector)
+        if series.maker.baseline or series.detector != DETECTORS.get(series.names["detector"]):
+            return False
+        name = series.names["generator"]  # the command line took its model from the grid's first point
+        models = [maker.generator for names, maker in self.plan.makers if names["generator"] == name]
+        return theirs.generator in map(setup_in_0_1, [self.plan.generators[name], *models])
 
-    def _mark(self, parts: list[Any], *more: Any) -> str:
-        marks = [self.marks[id(part)] for part in parts]
-        return UNKNOWN if UNKNOWN in marks else fingerprint((marks, more)) or UNKNOWN
-
-    def _key(self, row: Mapping[str, str]) -> tuple[str, ...]:
-        return tuple(comparable(row.get(name, "")) for name in self.journal.identity if name != "seed")
-
-    def _setups_in_0_1(self, names: Mapping[str, Any], maker: Maker, detector: Detector) -> set[str]:
-        """Version 0.1 recorded only the model as it was given, which the command line took from the grid's first point.
-
-        It knew functions by name alone, and its baselines were other graphs.
-        """
-        if maker.baseline or not maker.always_ends or detector != DETECTORS.get(names["detector"]):
-            return set()
-        models = [other.generator for columns, other in self.plan.makers if columns["generator"] == names["generator"]]
-        return set(map(_setup_in_0_1, [self.plan.generators[names["generator"]], *models])) - {""}
-
-    def _refuse(self, names: Mapping[str, Any], stored: Setup) -> NoReturn:
-        part = "detector" if stored.generator == names["setup"].generator != UNKNOWN else "generator"
-        if not stored.detector:
-            cause = "that were made with other parameters, or by version 0.1 with a function or a baseline"
-        elif UNKNOWN in (getattr(stored, part), getattr(names["setup"], part)):
-            cause = "that may differ: it holds something that cannot be compared, such as a lock or an open file"
-        else:
-            cause = "with other parameters, other code or another version of a library"
+    def _refuse(self, one: Stored, fault: str) -> NoReturn:
+        names = ", ".join(f"{name} = {value}" for name, value in (one.series.names | {"seed": one.seed}).items())
         raise ParameterError(
-            f"{self.journal.path} holds rows for the {part} {names[part]!r} {cause}; "
-            f"choose another output file, give the {part} another name, or delete those rows"
+            f"The row ({names}) of {self.journal.path}, from version {one.setup.version}, {fault}. {ADVICE}"
         )
 
 
-def _setup_in_0_1(model: Model) -> str:
-    saved = json.loads(model.to_json())
-    known = PARAMETERS_IN_0_1.get(saved["model"], ())
-    if not known or given_parameters(model).keys() - known:
-        return ""
-    parameters = {name: saved["parameters"][name] for name in known}
-    text = json.dumps({"format": 1, "model": saved["model"], "parameters": parameters})
-    return sha256(text.encode()).hexdigest()[:12] + "h"
+def _differing(before: Measures, now: Measures) -> list[str]:
+    """The graph's own measures first."""
+    names = [name for name, value in before.items() if name not in (*TIMES, "error") and value == value]
+    differing = [name for name in names if not isclose(before[name], now.get(name, nan), abs_tol=1e-6)]
+    return sorted(differing, key=lambda name: name not in OF_GRAPH)

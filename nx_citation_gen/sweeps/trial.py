@@ -1,34 +1,32 @@
-"""One trial of a sweep: make one graph, and score detectors on it."""
+"""One trial of a sweep: make one graph, and score detectors on it. Each step runs in a worker."""
 
-import random
+import pickle
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
-from threading import RLock
+import warnings
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import networkx as nx
-import numpy as np
 
-from ..baselines.matched import anonymised, matched_sbm, undirected_pairs
+from ..baselines.matched import anonymised, matched_lfr, matched_sbm
+from ..baselines.networkit_lfr import import_networkit
+from ..basics.workers import STARTING_SECONDS, Job, Worker, WorkerCrashed
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..graph.export import bare_igraph
 from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
-from ..measures.detectors import Detector
+from ..measures.detector_input import each_edge_once
+from ..measures.detectors import Detector, weighted_igraph
+from ..measures.igraph_random import seeded
 from ..model.base import Model
-from ..truth.contingency import contingency
-from ..truth.scores import ami, ari, nmi
-from .clock import in_thread
-from .libraries import is_built_in
-from .worker import in_process
+from ..model.fitting.result import Fit
+from ..truth.truth import Truth
+from .scoring import found_levels, measure_found, measure_graph
 
-MEASURES = ["ami", "nmi", "ari", "modularity", "communities", "mixing", "mean_degree"]
-MEASURES += ["seconds", "generator_seconds", "score_seconds"]
+GRAPH_SECONDS, DETECTOR_SECONDS = 120, 3600
 
-_global_generators = RLock()
+Measures = dict[str, Any]
 
 
 class Maker(NamedTuple):
@@ -38,28 +36,28 @@ class Maker(NamedTuple):
     arguments: Mapping[str, Any]
     baseline: Callable[..., Any] | None = None
 
-    @property
-    def always_ends(self) -> bool:
-        return (
-            isinstance(self.generator, Model) and is_built_in(self.generator) and self.baseline in (None, directed_sbm)
-        )
-
     def graph(self, seed: int) -> CitationGraph:
-        is_model = isinstance(self.generator, Model)
-        g = _labelled((self.generator.sample if is_model else self.generator)(**self.arguments, seed=seed))
-        if self.baseline:
-            g = _labelled(self.baseline(g, seed))
+        source, grows = self.generator, isinstance(self.generator, Model | Fit)
+        if not isinstance(source, CitationGraph):
+            make = source.sample if isinstance(source, Model) else source.replica if grows else source
+            source = labelled(make(**self.arguments, seed=seed))
+        g = labelled(self.baseline(source, seed)) if self.baseline else source
         # A model's ids are its order of arrival. Others are often numbered block by block.
-        return g if is_model and not self.baseline else anonymised(g, seed)
+        return edges_and_truth(g if grows and not self.baseline else anonymised(g, seed))
 
 
 class Trial(NamedTuple):
-    sweep: str  # tells it from the other sweeps that share a worker
-    generator: str
-    maker: Maker
+    """The maker and the detectors are pickled, so that each call gets a fresh copy, whichever worker makes it."""
+
+    job: Job
+    maker: bytes
     seed: int
-    detectors: Mapping[int, Detector]  # by the number of their row
-    timeout: float
+    detectors: Mapping[int, bytes]  # by the number of their row
+    timeout: float | None
+
+
+class _Failed(Exception):
+    """It holds only text, since not every exception can pass between processes."""
 
 
 def directed_sbm(g: CitationGraph, seed: int) -> Any:
@@ -67,76 +65,96 @@ def directed_sbm(g: CitationGraph, seed: int) -> Any:
     return matched_sbm(g, seed, directed=True)
 
 
-def run_trial(trial: Trial) -> dict[int, dict[str, Any]]:
-    """Each row's measures or error."""
-    try:
-        make = partial(_made, trial.maker, trial.seed)
-        if trial.maker.always_ends:
-            g, of_graph = in_thread(make, trial.timeout)
-        else:
-            g, of_graph = in_process(make, trial.timeout, trial.seed, trial.sweep, trial.generator)
-        if g is None:
-            return dict.fromkeys(trial.detectors, of_graph)
-        undirected, (one, other) = bare_igraph(g, directed=False), undirected_pairs(g)
-        leaving = int(np.count_nonzero(g.community[one] != g.community[other]))
-        of_graph |= {"mixing": leaving / max(len(one), 1), "mean_degree": 2 * len(one) / len(g)}
-    except Exception as error:
-        return dict.fromkeys(trial.detectors, _failure(error))
-
-    results = {}
-    for row, detector in trial.detectors.items():
-        try:
-            with _seeded_globals(trial.seed):
-                found, seconds = detector.detect(g, trial.seed, undirected)
-            start = time.perf_counter()
-            table = contingency(g.truth, found)
-            scores = {score.__name__: score(table) for score in (ami, nmi, ari)}
-            scores |= {"modularity": undirected.modularity(found.tolist()), "communities": int(found.max()) + 1}
-            results[row] = of_graph | scores | {"seconds": seconds, "score_seconds": time.perf_counter() - start}
-        except Exception as error:
-            results[row] = of_graph | _failure(error)
-    return results
-
-
-def _made(maker: Maker, seed: int) -> tuple[CitationGraph | None, dict[str, Any]]:
-    """An error comes back as text, since not every exception can pass between processes."""
-    start = time.perf_counter()
-    try:
-        return maker.graph(seed), {"generator_seconds": time.perf_counter() - start}
-    except Exception as error:
-        return None, _failure(error)
-
-
-def _labelled(G: Any) -> CitationGraph:
+def labelled(G: Any) -> CitationGraph:
     """The truth is the nodes' ``community``; failing that, the ``block`` or ``partition`` of NetworkX's SBMs."""
     partition = [G.graph["partition"]] if isinstance(G, nx.Graph) and "partition" in G.graph else []
     for truth in ["community", "block", *partition]:
-        g = as_citation_graph(G, truth, directed=False)
-        if has_labels(g):
-            break
-    if g.extras:
-        raise ParameterError(
-            f"a sweep takes one community a node and no weights, and this graph has {' and '.join(g.extras)}; "
-            "remove those attributes, or run the detector yourself and use ncg.score"
-        )
-    if (missing := np.count_nonzero(g.truth.unlabelled)) or not len(g):
-        raise ParameterError(f"the graph needs nodes that all have a 'community'; {missing:,} of {len(g):,} have none")
-    return g
+        if has_labels(g := as_citation_graph(G, truth, directed=False)):
+            return g
+    raise ParameterError(f"the graph needs nodes that have a 'community'; {len(g):,} of {len(g):,} have none")
 
 
-@contextmanager
-def _seeded_globals(seed: int) -> Iterator[None]:
-    """Many detectors, most of cdlib's among them, take no seed and draw from `random` or `numpy.random`."""
-    with _global_generators:
-        python, numpy = random.getstate(), np.random.get_state(legacy=False)
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+def edges_and_truth(g: CitationGraph) -> CitationGraph:
+    weights = {name: column for name, column in g.edge_data.items() if name == "weight"}
+    return g.unchecked_copy(ids=None, node_data={}, edge_data=weights, model=None)
+
+
+def run_trial(trial: Trial) -> tuple[dict[int, Measures], list[str]]:
+    """Each row's measures or error, and the warnings from making the graph."""
+    with trial.job.worker() as worker:
         try:
-            yield
-        finally:
-            random.setstate(python)
-            np.random.set_state(numpy)
+            _step(worker, "start", STARTING_SECONDS, _load, trial.maker)
+            limit = trial.timeout or GRAPH_SECONDS
+            graph, of_graph, cautions = _step(worker, "graph", limit, _make, trial.maker, trial.seed)
+        except _Failed as failure:
+            return {row: {"error": str(failure)} for row in trial.detectors}, []
+        results = {}
+        for row, detector in trial.detectors.items():
+            try:
+                _step(worker, "start", STARTING_SECONDS, _load, detector)
+                limit = trial.timeout or DETECTOR_SECONDS
+                levels, seconds = _step(worker, "communities", limit, _detect, detector, graph, trial.seed)
+                results[row] = of_graph | _step(worker, "scores", None, _score, levels, graph) | {"seconds": seconds}
+            except _Failed as failure:
+                results[row] = of_graph | {"error": str(failure)}
+        return results, cautions
 
 
-def _failure(error: Exception) -> dict[str, Any]:
-    return {"error": " ".join(f"{type(error).__name__}: {error}".split())[:1000]}
+def _step(worker: Worker, result: str, seconds: float | None, *call: Any) -> Any:
+    try:
+        return worker.call(_guarded, *call, seconds=seconds)
+    except TimeoutError:
+        raise _Failed(f"TimeoutError: no {result} after {seconds:g} s; raise the timeout if it needs longer") from None
+    except WorkerCrashed as crash:
+        raise _Failed(_text(crash)) from None
+
+
+def _text(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:1000]
+
+
+# The rest runs in the worker.
+
+
+def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # including a user's `sys.exit`
+        raise _Failed(_text(error)) from None
+
+
+def _load(pickled: bytes) -> None:
+    """Import what it needs, before the time limit starts."""
+    baseline = getattr(pickle.loads(pickled), "baseline", None)
+    if getattr(baseline, "func", baseline) is matched_lfr:
+        import_networkit()
+
+
+def _make(pickled: bytes, seed: int) -> tuple[bytes, Measures, list[str]]:
+    maker, start = pickle.loads(pickled), time.perf_counter()
+    with warnings.catch_warnings(record=True) as caught:
+        g = seeded(seed, maker.graph, seed)
+    seconds, graph = time.perf_counter() - start, pickle.dumps(g)
+    measures = measure_graph(_forms(graph)[1]) | {"generator_seconds": seconds}
+    return graph, measures, [str(warning.message) for warning in caught]
+
+
+@lru_cache(1)
+def _forms(graph: bytes) -> tuple[CitationGraph, CitationGraph, Any]:
+    """The graph, and without directions both as arrays and as igraph's."""
+    undirected = each_edge_once(g := pickle.loads(graph), directed=False)
+    return g, undirected, weighted_igraph(undirected, directed=False)
+
+
+def _detect(pickled: bytes, graph: bytes, seed: int) -> tuple[list[Truth], float]:
+    detector: Detector = pickle.loads(pickled)
+    g, _, undirected = _forms(graph)
+    found, seconds = seeded(seed, detector.run, g, seed, undirected)
+    return found_levels(found, g), seconds
+
+
+def _score(levels: list[Truth], graph: bytes) -> Measures:
+    start = time.perf_counter()
+    return measure_found(levels, *_forms(graph)[1:]) | {"score_seconds": time.perf_counter() - start}
