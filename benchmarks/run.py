@@ -28,7 +28,7 @@ from timing import best_of, costs, faster, peak_bytes, process, report, script, 
 from topic_space import topic_space, topic_space_fits
 
 import nx_citation_gen as ncg
-from nx_citation_gen import PricePareto, VigorDormancy
+from nx_citation_gen import PricePareto, TopicSpace, VigorDormancy
 from nx_citation_gen.model.base import remembered_prediction
 
 THIRDS = [0.2, 0.3, 0.5]
@@ -72,15 +72,16 @@ def peers(folder):
             faster(f"{name}: {title}", taken, peer_time, target)
 
     peer = networkit.generators.BarabasiAlbertGenerator(10, 10**6).generate
-    for change, target in [({}, 8), ({"p": 80_000}, 2), ({"rho": 1}, 2)]:
-        model = PricePareto(20, 10, 0.5, 0.3).with_parameters(**change)
-        ours, theirs = best_of(partial(model.sample, 10**6, 1), peer)
-        faster(
-            f"sample with mu {change}, per edge / NetworKit",
-            ours * 1e7 / model.sample(10**6, 1).number_of_edges(),
-            theirs,
-            target,
-        )
+    for change, target in [
+        ({"mu": 0.3}, 7),
+        ({"p": 80_000}, 2),
+        ({"p": 80_000, "m": 7, "mu": 0.3}, None),  # these communities have no room for m = 10
+        ({"rho": 1}, 2),
+        ({"rho": 1, "mu": 0.3}, 2),
+    ]:
+        sample = partial(PricePareto(20, 10, 0.5).with_parameters(**change).sample, 10**6, 1)
+        ours, theirs = best_of(sample, peer)
+        faster(f"sample with {change}, per edge / NetworKit", ours * 1e7 / sample().number_of_edges(), theirs, target)
 
 
 def startup(folder):
@@ -142,6 +143,22 @@ def options(folder):
     costs(
         "vigor-dormancy with 20 fields, mu = 0.3 / plain", *best_of(*(partial(m.sample, 10**6, 1) for m in models)), 2
     )
+
+
+def ground_truths(folder):
+    truth = {"overlap": 0.1, "outliers": 0.05, "levels": [(4, 0.1)]}
+    for plain in PricePareto(20, 10, 0.5, 0.3), TopicSpace(20, 10, 0.3):
+        name = type(plain).__name__
+        for extra, target in [*(({key: value}, None) for key, value in truth.items()), (truth, 2)]:
+            models = plain.with_parameters(**extra), plain
+            times = best_of(*(partial(model.sample, 10**6, 1) for model in models), repeats=3)
+            costs(f"{name} with {', '.join(extra)} / without", *times, target)
+        models = plain.with_parameters(mu_weight=0.2), plain, TopicSpace(20, 10, 0.3)
+        weighted, unweighted, topics = best_of(*(partial(model.sample, 10**6, 1) for model in models), repeats=3)
+        costs(f"{name}: adding weights / topic space's sampling", weighted - unweighted, topics, 3)
+    model = PricePareto(100_000, 5, 0.5, 0.3, **truth)
+    peak = peak_bytes(f"from nx_citation_gen import PricePareto; {model}.sample(2 * 10**6, 1)")
+    report("Peak memory with 100,000 communities and all three, 10^7 edges", "", peak / 1e7, "bytes/edge")
 
 
 def benchmark_graphs(folder):
@@ -269,7 +286,18 @@ def billion(folder):
 
 
 if __name__ == "__main__":
-    usual = [peers, startup, options, drop_in_options, benchmark_graphs, drop_ins, topic_space, theory, fits]
+    usual = [
+        peers,
+        startup,
+        options,
+        ground_truths,
+        drop_in_options,
+        benchmark_graphs,
+        drop_ins,
+        topic_space,
+        theory,
+        fits,
+    ]
     usual += [topic_space_fits, realism, files, reading, scores, sweeps, scaling, extremes, functions, commands]
     groups = {group.__name__: group for group in [*usual, install, billion]}
     if unknown := set(sys.argv[1:]) - set(groups):

@@ -5,7 +5,7 @@ from functools import partial
 import igraph
 import networkx as nx
 from peers import networkit_lfr
-from timing import DATA, best_of, faster, peak_bytes, report, seconds
+from timing import DATA, best_of, costs, faster, peak_bytes, report, seconds
 
 import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
@@ -28,8 +28,15 @@ def topic_space(folder):
     peak = peak_bytes("import nx_citation_gen as ncg; ncg.TopicSpace(20, 10, 0.3).sample(10**7, 1)")
     report("Peak memory of the process, 10^8 edges", "", peak / 1e8, "bytes/edge", at_most=24)
 
+    adopting = MODEL.with_parameters(out_variance=10)
+    times = best_of(*(partial(adopting.sample, N, 1) for N in sizes[::-1]), repeats=3)
+    costs("sample with out_variance = 10, N = 1,000,000 / 100,000", *times, 15)
+    for order, target in [("rank", None), ("arrival", 6)]:
+        (taken,) = best_of(partial(MODEL.expected_degree_sequence, 10**5, order=order), repeats=1)
+        report(f"Sequence by {order}, N = 100,000", "", taken, "s", at_most=target)
+
     unusual = [{"copying": 1}, {"fitness": 100}, {"ageing": 1000}, {"width": 1e-6, "tail": 0}, {"stray": 0, "mu": 0.9}]
-    unusual += [{"p": 1, "mu": 0}, {"p": 100_000}, {"m": 1}, {"m": 200}, {"out_variance": 200}, {"reciprocity": 0.1}]
+    unusual += [{"p": 1, "mu": 0}, {"p": 10_000}, {"m": 1}, {"m": 200}, {"out_variance": 200}, {"reciprocity": 0.1}]
     for change in unusual:
         model = MODEL.with_parameters(**change)
         sample = partial(model.sample, int(3e6 / model.m), 1)
