@@ -102,6 +102,19 @@ def test_default_agrees_with_generated_graphs(model, N, options, request):
     assert max(found.values()) <= 1, found
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "change", [{}, {"p": 2, "ageing": 0}, {"copying": 1, "fitness": 3}, {"m": 2, "mu": 0.7}], ids=str
+)
+def test_topic_spaces_first_nodes_agree_with_generated_graphs(change):
+    model, N = ncg.TopicSpace(8, 5, 0.3).with_parameters(**change), 10_000
+    degrees = np.array([model.sample(N, seed).in_degree()[:10] for seed in range(1500)])
+    predicted = model.expected_degree_sequence(N)
+    for nodes in slice(0, 1), slice(1, 10):
+        means = degrees[:, nodes].mean(axis=1)
+        assert predicted[nodes].mean() == pytest.approx(means.mean(), rel=0.2)
+
+
 @pytest.mark.parametrize(
     ("model", "simulate", "N"),
     [

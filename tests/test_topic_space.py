@@ -258,7 +258,7 @@ PINNED = [
     (TopicSpace(5, 10, 0.3), 3990217623),
     (
         TopicSpace(3, 2.5, 0.4, flows=CYCLE, lengths=[5, 1, 2, 3, 0, 0, 2], reciprocity=0.1, length_by_place=1),
-        2007888959,
+        3174702191,
     ),
 ]
 

@@ -1,4 +1,4 @@
-"""The topic-space model: its parameters, joined to its growth and fit."""
+"""The topic-space model: its parameters, joined to its growth, theory and fit."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from .parameters import Parameters
 
 if TYPE_CHECKING:
     from ..model.fitting.result import Fit
+    from ..model.theory.prediction import Prediction, Scenario
 
 
 @dataclass(frozen=True)
@@ -73,3 +74,8 @@ class TopicSpace(Parameters):
 
     def grow(self, community: Array, sizes: Array, key: int, initial: CitationGraph, multigraph: bool) -> Edges:
         return grow_edges(self, community, sizes, key)
+
+    def recurrence(self, scenario: Scenario) -> Prediction | None:
+        from .theory import faster_prediction
+
+        return faster_prediction(self, scenario)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..basics.arrays import starts_of
+from ..basics.arrays import stable_order, starts_of
 from ..basics.parameters import Array
 from ..graph.counts import grouped, occurrences
 from ..native.draws import shuffled, uniforms
@@ -14,6 +14,7 @@ from ..sampling.routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
 MOST_ADOPTED = 5
+CELLS_IN_CACHE = 2048  # papers are adopted stretch by stretch of the ring, in random order within each
 
 
 def adopt(share: float, place: Array, routes: Routes, indptr: Array, indices: Array, degree: Array, key: int) -> None:
@@ -21,17 +22,29 @@ def adopt(share: float, place: Array, routes: Routes, indptr: Array, indices: Ar
 
     Each takes as many as a random cited paper without references has, so that these stay alike.
     """
-    lone = np.flatnonzero((degree == 0) & (indptr[1:] == indptr[:-1]))
+    lengths = np.diff(indptr)
+    lone = np.flatnonzero((degree == 0) & (lengths == 0))
     lone = shuffled(lone, branch(key, 0))[: int(share * len(lone) + uniform(key, 1))]
-    citing = np.flatnonzero(indptr[1:] > indptr[:-1])
-    if len(lone) and len(citing):
-        cell = (place * (cells := len(citing) // 2 + 1)).astype(np.int32)  # cheaper than sorting by place
-        first, ring = grouped(cell[citing], occurrences(cell[citing], cells + 1))
-        ring, nearest, first_later = citing[ring], first[cell[lone]], np.searchsorted(citing, lone)
-        usual = degree[(degree > 0) & (indptr[1:] == indptr[:-1])].clip(max=MOST_ADOPTED)
-        due = np.resize(shuffled(usual, branch(key, 3)), len(lone)).clip(min=1)
-        arrays = lone, due, nearest, first_later, ring, citing, routes, indptr, indices, degree
-        _adopt.over(0, len(lone), branch(key, 2), *arrays, work=4 * len(lone))
+    citing = np.flatnonzero(lengths)
+    if not len(lone) or not len(citing):
+        return
+    usual = degree[(degree > 0) & (lengths == 0)].clip(max=MOST_ADOPTED)
+    due = np.resize(shuffled(usual, branch(key, 3)), len(lone)).clip(min=1)
+    graph = routes, indptr, indices, degree
+
+    cell = (place * (cells := len(citing) // 2 + 1)).astype(np.int32)  # cheaper than sorting by place
+    first, ring = grouped(cell[citing], occurrences(cell[citing], cells + 1))
+    order = stable_order(cell[lone] // CELLS_IN_CACHE)
+    lone, due = lone[order], due[order]
+    _adopt.over(0, len(lone), branch(key, 2), True, lone, due, first[cell[lone]], citing[ring], *graph, work=len(place))
+
+    # Those that are still short turn to any later paper that has a reference to spare.
+    lone, due = (column[degree[lone] < due] for column in (lone, due))
+    order = shuffled(np.arange(len(lone)), branch(key, 4))
+    if len(lone):
+        lone, due, citing = lone[order], due[order], citing[np.add.reduceat(degree[indices] > 1, indptr[citing]) > 0]
+        later = np.searchsorted(citing, lone)
+        _adopt.over(0, len(lone), branch(key, 5), False, lone, due, later, citing, *graph, work=len(place))
 
 
 @Kernel
@@ -39,28 +52,28 @@ def _adopt(
     start: int,
     stop: int,
     key: int,
+    nearby: bool,
     lone: Int64s,
     due: Int32s,
-    nearest: Int64s,
-    first_later: Int64s,
-    ring: Int64s,
+    position: Int64s,
     citing: Int64s,
     routes: Routes,
     indptr: Int64s,
     indices: Int32s,
     degree: Int32s,
 ) -> None:
+    """`citing` is in order of place if `nearby`, and else of time. Each lone paper has its `position` in that order."""
     for index in range(start, stop):
-        paper, later = lone[index], len(citing) - first_later[index]
-        for attempt in range(NEIGHBOURS_TRIED + OTHERS_TRIED if later else 0):
+        paper, later = lone[index], len(citing) - position[index]
+        for attempt in range(NEIGHBOURS_TRIED if nearby else OTHERS_TRIED * (later > 0)):
             draw = branch(branch(key, paper), attempt)
-            if attempt < NEIGHBOURS_TRIED:
-                citer = ring[(nearest[index] + (attempt // 2 if attempt % 2 else -1 - attempt // 2)) % len(ring)]
+            if nearby:
+                citer = citing[(position[index] + (attempt // 2 if attempt % 2 else -1 - attempt // 2)) % len(citing)]
             else:
-                citer = citing[first_later[index] + below(branch(draw, 0), later)]
+                citer = citing[position[index] + below(branch(draw, 0), later)]
             edge = indptr[citer] + below(draw, indptr[citer + 1] - indptr[citer])
             former = indices[edge]
-            if citer > paper and degree[former] > 1 and _same_flow(routes, citer, former, paper):
+            if degree[former] > 1 and citer > paper and _same_flow(routes, citer, former, paper):
                 if degree[paper] == 0 or not _cites(indptr, indices, citer, paper):
                     indices[edge], degree[former], degree[paper] = paper, degree[former] - 1, degree[paper] + 1
                 if degree[paper] == due[index]:

@@ -27,7 +27,7 @@ WORK, ALWAYS_ALLOWED, MOST_RUNS = 6e9, 24, 20_000
 FEWEST_RUNS = 12  # from which a standard error is judged
 
 
-class _Means:
+class Means:
     """Running means of ratios, and whether they have settled."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
@@ -55,6 +55,8 @@ class _Means:
 
 class Simulated(FromSurvival):
     """Serves every scenario. Communities of one class are pooled, and all classes share the same runs."""
+
+    watched = WATCHED
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
@@ -127,11 +129,11 @@ class Simulated(FromSurvival):
         starts = starts_of(lengths + 1)  # one more slot takes the members beyond the expected
         slot_class = np.arange(len(lengths)).repeat(lengths + 1)
         slot_rank = np.arange(len(slot_class)) - starts[slot_class]
-        bins = np.flatnonzero(np.isin(slot_rank, WATCHED) | (slot_rank == lengths[slot_class]))
+        bins = np.flatnonzero(np.isin(slot_rank, self.watched) | (slot_rank == lengths[slot_class]))
         error = np.where(slot_rank[bins] < 50, HEAD_ERROR, LATER_ERROR)
         error[slot_rank[bins] == lengths[slot_class[bins]]] = 1e6
         sums, counts = np.zeros((2, len(slot_class)))
-        watched, total = _Means(bins.shape), _Means(())
+        watched, total = Means(bins.shape), Means(())
 
         def by_slot(community: Array, degree: Array) -> tuple[Array, Array]:
             if by_rank:
@@ -154,7 +156,7 @@ class Simulated(FromSurvival):
     def _count_degrees(self, whole_graph: bool) -> tuple[Array, Array, Array]:
         """How often each `class << 32 | degree` came up, and each class's mean Gini index."""
         lengths, class_of = self._groups(whole_graph)
-        keys, gini = np.empty(0, np.int64), _Means(lengths.shape)
+        keys, gini = np.empty(0, np.int64), Means(lengths.shape)
         counts: Array = np.empty(0)
         nodes_per_run = (np.bincount(class_of) * lengths)[lengths > 0].min(initial=NODES_FOR_A_DISTRIBUTION)
         fewest = max(8, min(NODES_FOR_A_DISTRIBUTION // nodes_per_run, 2000))
@@ -177,7 +179,7 @@ class Simulated(FromSurvival):
 
 
 def mean_mixing(model: Process, N: int, community: int | None) -> float:
-    scenario, mixing = Scenario(model._for_theory(), N, model.starting_graph(N, None), False), _Means(())
+    scenario, mixing = Scenario(model._for_theory(), N, model.starting_graph(N, None), False), Means(())
     for leaving, made in scenario.runs(lambda g: _references(g, community), _most_runs(scenario)):
         mixing.add(leaving, made)
         if mixing.settled(8, 0, 0.001):
