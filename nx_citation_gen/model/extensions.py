@@ -1,6 +1,6 @@
 """The keywords that the package's own models share: weights, and overlap, outliers and levels."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -22,13 +22,14 @@ def checked_weights(mu_weight: Any, beta: Any) -> dict[str, Any]:
 
 
 def keyword(help: str, default: Any) -> Any:
-    return field(default=default, kw_only=True, metadata={"help": help, "per_community": False, "optional": True})
+    return field(default=default, metadata={"help": help, "per_community": False, "optional": True})
 
 
 @dataclass(frozen=True)
 class Weighted(Model):
     """A model whose graphs can have weights."""
 
+    _: KW_ONLY
     mu_weight: float | None = keyword("Give the edges weights, with this share of them on the leaving edges.", None)
     beta: float = keyword("With weights: a node's strength is its degree to this power.", 1.5)
 
@@ -65,6 +66,7 @@ class Weighted(Model):
 class Plantable(Weighted):
     """A model whose communities can overlap, leave nodes out, and form groups."""
 
+    _: KW_ONLY
     overlap: float = keyword("Share of the nodes that are in several communities.", 0.0)
     memberships: Any = keyword("Their number of communities, or the probabilities of 2, 3, ...", 2)
     outliers: float = keyword("Share of the nodes that are in no community.", 0.0)
@@ -100,7 +102,7 @@ class Plantable(Weighted):
             raise ParameterError("an initial_graph cannot be continued with overlap, outliers or levels")
         from ..sampling.planting.plant import is_easy
 
-        hard = sizes @ self._demand.m < SMALL or not is_easy(self._planting, self._demand, sizes)
+        hard = float(sizes @ self._demand.m) < SMALL or not is_easy(self._planting, self._demand, sizes)
         return hard or super()._needs_trial(sizes, initial)
 
     def _plant(

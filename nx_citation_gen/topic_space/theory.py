@@ -1,7 +1,7 @@
 """The expected degrees of a large graph, by simulation, with its first node taken apart.
 
-That node's degree varies by more than its mean, so it alone would need ten times as many runs as all the others. But how
-the first ten nodes share their citations is settled early, and small graphs tell that at little cost.
+That node's degree varies by more than its mean, so it alone would need ten times as many runs as all the others. But
+how the first ten nodes share their citations is settled early, and small graphs tell that at little cost.
 """
 
 from functools import cached_property
