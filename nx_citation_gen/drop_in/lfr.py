@@ -12,12 +12,18 @@ import numpy as np
 
 from ..basics import memory
 from ..basics.parameters import SHARE, number, up_to, whole_number
-from ..errors import InfeasibleError, ParameterError
+from ..errors import InfeasibleError, ParameterError, UnmetError
+from ..graph.citation_graph import NO_NODES, CitationGraph
 from ..graph.export import networkx_form
+from ..model.delivery import check_request
+from ..model.extensions import checked_weights
+from ..native.draws import shuffled
 from ..native.stream import branch, key_from
+from ..sampling.planting.request import Planting, checked_planting
 from ..sampling.sizes import power_law_sizes, sizes_exist, with_sum
 from .degrees import PowerLaw
-from .lfr_model import EXPONENT, LFR
+from .groups import in_groups
+from .lfr_model import EXPONENT, LFR, planted
 from .placement import room, size_for
 
 # With headroom, communities are that many times the least size for their hubs, and more of them are large.
@@ -26,15 +32,29 @@ SHORTER = 0.8  # if none of them serves, the power law of degrees is cut short i
 DISTANCE = 0.1  # how far that may move the distribution from one whose end was given (Kolmogorov-Smirnov)
 
 
-def lfr_graph(request: "Request", seed: Any) -> nx.Graph:
+def lfr_sample(request: "Request", seed: Any) -> CitationGraph:
     key = key_from(seed)
     degrees, headroom, sure_model = _settled(request)
-    headrooms = [more for more in HEADROOMS if more >= headroom for _ in range(3)]
-    models = (request.model(degrees, more, branch(key, 1 + draw)) for draw, more in enumerate(headrooms))
-    g = next(filter(None, models), sure_model).sample(request.n, branch(key, 0))
-    members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
-    about = {"labels": tuple(set(nodes.tolist()) for nodes in members), "node_data": {"time": np.arange(len(g))}}
-    return g.unchecked_copy(**about).to_networkx(nx.Graph)
+    for draw, more in enumerate(more for more in HEADROOMS if more >= headroom for _ in range(3)):
+        with suppress(UnmetError):  # these sizes do not allow the keywords
+            if model := request.model(degrees, more, branch(key, 1 + draw)):
+                return model.sample(request.n, branch(key, 0))
+    return sure_model.sample(request.n, branch(key, 0))
+
+
+def lfr_graph(request: "Request", seed: Any, directed: bool) -> nx.Graph:
+    memory.require(networkx_form(False), request.n, request.n * (request.average_degree or request.min_degree or 0) / 2)
+    g = lfr_sample(request, seed).unchecked_copy(node_data={"time": np.arange(request.n)})
+    if directed:
+        return g.to_networkx(nx.DiGraph)
+    if g.truth.plain:  # the sets can stand in for the labels, which saves a pass over the nodes
+        members = np.split(g.community.argsort(kind="stable"), np.bincount(g.community).cumsum()[:-1])
+        return g.unchecked_copy(labels=tuple(set(nodes.tolist()) for nodes in members)).to_networkx(nx.Graph)
+    from ..graph.ground_truth import as_lfr
+
+    G = as_lfr(g)
+    G.graph.update(g.attributes())
+    return G
 
 
 @dataclass(frozen=True)
@@ -50,10 +70,16 @@ class Request:
     max_degree: int | None
     min_community: int | None
     max_community: int | None
+    planting: Planting
+    mu_weight: float | None
+    beta: float
+    group_sizes: tuple[int, int] | None = None  # bounds at the one upper level, in place of its number of groups
 
     @classmethod
-    def checked(cls, n: Any, tau1: Any, tau2: Any, mu: Any, mean: Any, degrees: Any, sizes: Any) -> "Request":
-        """`degrees` and `sizes` are pairs of bounds."""
+    def checked(
+        cls, n: Any, tau1: Any, tau2: Any, mu: Any, mean: Any, degrees: Any, sizes: Any, truth: Any, weights: Any
+    ) -> "Request":
+        """`degrees` and `sizes` are pairs of bounds. `truth` and `weights` hold the six keywords, in their order."""
         n = whole_number("n", n, 2)
         shape = number("tau1", tau1, EXPONENT), number("tau2", tau2, up_to(20)), number("mu", mu, SHARE)
         if (mean is None) == (degrees[0] is None):
@@ -61,12 +87,15 @@ class Request:
         if degrees[1] is not None:
             number("max_degree", degrees[1], (f"from 1 to n = {n}", lambda x: 1 <= x <= n))
         mean = None if mean is None else number("average_degree", mean, ("a number above 0", lambda x: x > 0))
-        return cls(n, *shape, mean, *_whole_bounds("degree", degrees, n), *_whole_bounds("community", sizes, n))
+        bounds = *_whole_bounds("degree", degrees, n), *_whole_bounds("community", sizes, n)
+        return cls(n, *shape, mean, *bounds, checked_planting(*truth), **checked_weights(*weights))
 
     @property
     def largest(self) -> int:
         """With mixing, the others could not take all the edges that leave a community of over half of the nodes."""
-        return min(self.max_community or self.n, (self.n + 1) // 2 if self.mu else self.n)
+        members = self.n - self.planting.outlier_count(self.n)
+        largest = min(self.max_community or self.n, (members + 1) // 2 if self.mu else members)
+        return min(largest, self.group_sizes[1]) if self.group_sizes else largest
 
     def distributions(self) -> Iterator[PowerLaw]:
         """The power law of the degrees as asked, and then cut ever shorter."""
@@ -79,7 +108,7 @@ class Request:
         name, value = ("min_degree", lowest or 0) if mean is None else ("average_degree", mean)
         if not 1 <= value <= highest:
             raise InfeasibleError(f"{name} must be from 1 to {highest}, which is {why}; got {value:g}")
-        memory.require(networkx_form(False), n, n * value / 2)
+        memory.require("arrays", self.planting.all_memberships(n), n * value / 2)
         asked = PowerLaw(n, self.tau1, mean, lowest, highest) if (self.max_degree or n) < n - 1 else None
         while highest >= value:
             with suppress(InfeasibleError):  # the mean is too low for so long a tail
@@ -92,25 +121,39 @@ class Request:
 
     def model(self, degrees: PowerLaw, headroom: float, key: int) -> LFR | None:
         """Draw the sizes, and raise those that are too small for the degrees. None if that leaves no room."""
-        n, largest, typical = self.n, self.largest, degrees.sequence(0.5, degrees.highest)
+        n, largest, typical = (
+            self.planting.all_memberships(self.n),
+            self.largest,
+            degrees.sequence(0.5, degrees.highest),
+        )
+        total = f"n = {n}" if n == self.n else f"the number of memberships, {n},"
         low = max(self.min_community or min(degrees.lowest, largest), int(size_for(degrees.lowest, self.mu)))
         if low > largest:
             raise InfeasibleError(
-                f"mu = {self.mu:g} needs two communities or more, but n = {n} is too small for two of {low} nodes; "
+                f"mu = {self.mu:g} needs two communities or more, but {total} is too small for two of {low} nodes; "
                 "lower min_community or the degrees"
             )
         if not sizes_exist(n, low, largest):
             raise InfeasibleError(
-                f"no community sizes from {low} to {largest} sum to n = {n}; widen min_community and max_community"
+                f"no community sizes from {low} to {largest} sum to {total.rstrip(',')}; "
+                "widen min_community and max_community"
             )
         if typical[0] > room(largest, self.mu):
             return None
         high = largest if self.max_community else min(largest, max(int(typical[0]) + 1, 2 * low))
         least = (headroom * size_for(typical, self.mu)).clip(low, largest).astype(np.int64)
-        rows, placed = [], 0
-        for size in sorted(power_law_sizes(n, self.tau2, low, high, key), reverse=True):
-            if placed < n:
-                bound = least[int(n * (placed / n) ** headroom**2)]
+        drawn, rows, placed = power_law_sizes(n, self.tau2, low, high, key), [], 0
+        if self.planting.levels and isinstance(parents := self.planting.levels[0][0], tuple):
+            if not len(parents) * low <= n <= len(parents) * largest:
+                raise InfeasibleError(
+                    f"levels[0] names the parents of {len(parents)} communities, but so many sizes from {low} to "
+                    f"{largest} cannot sum to {n}; give the number of groups instead"
+                )
+            high = max(high, -(-n // len(parents)))
+            drawn = with_sum(np.resize(drawn, len(parents)), low, high, n).tolist()
+        for size in sorted(drawn, reverse=True):
+            if placed < n:  # any node may be one that does not overlap, so the largest have room for whole degrees
+                bound = least[min(int(max(n, self.n) * (placed / n) ** headroom**2), self.n - 1)]
                 rows.append((max(size, bound), bound))
                 placed += rows[-1][0]
         sizes, bounds = np.array(rows).T
@@ -119,21 +162,43 @@ class Request:
         if len(sizes) * largest < n:
             return None
         sizes = with_sum(sizes, bounds, largest, n)
-        model = LFR(sizes, self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree)
-        return None if model.sure_key is None else model
+        planting = self.planting
+        if planting.levels:  # communities are grouped in order, which must not be that of their sizes
+            order = shuffled(np.arange(len(sizes)), branch(key, 1))
+            sizes, bounds = sizes[order], bounds[order]
+        if planting.levels and self.group_sizes:
+            several = planting.membership_counts(self.n)
+            sizes, parents = in_groups(sizes, bounds, largest, self.group_sizes, self.tau2, several, branch(key, 2))
+            planting = planting._replace(levels=((parents, planting.levels[0][1]),))
+        try:
+            planting.check(len(sizes), self.mu)
+        except ParameterError as error:  # another draw may have more communities
+            raise UnmetError(str(error)) from None
+        shape = self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
+        model = LFR(sizes, *shape, **planting._asdict(), mu_weight=self.mu_weight, beta=self.beta)
+        return None if model._plan(self.n).sure_key is None else model
 
 
 @lru_cache(maxsize=8)  # scripts loop over seeds
 def _settled(request: Request) -> tuple[PowerLaw, float, LFR]:
     """Decide from the arguments alone: the degrees, the least headroom that serves, and a model that proves it."""
+    unmet: list[str] = []
     for degrees in request.distributions():
-        memory.require(networkx_form(False), request.n, request.n * degrees.mean / 2)
+        memory.require("arrays", request.n, request.n * degrees.mean / 2)
         for draw, headroom in enumerate(HEADROOMS):
-            if model := request.model(degrees, headroom, draw):
-                return degrees, headroom, model
+            try:
+                if model := request.model(degrees, headroom, draw):
+                    check_request(model, request.n, NO_NODES, False)
+                    return degrees, headroom, model
+            except UnmetError as error:
+                unmet.append(str(error))
+        if len(unmet) >= 3 * len(HEADROOMS):  # lower degrees will not help
+            break
     raise InfeasibleError(
-        f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}; "
-        "lower max_degree or the other degrees, raise tau1, or allow larger communities"
+        unmet[0]
+        if unmet
+        else f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}"
+        f"{planted(request.planting)}; lower max_degree or the other degrees, raise tau1, or allow larger communities"
     )
 
 

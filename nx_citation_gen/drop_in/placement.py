@@ -1,6 +1,7 @@
 """Place nodes of known degrees in communities that have room for their inner edges.
 
-The communities lie end to end as a row of places, and each place holds a node's degree.
+The communities lie end to end as a row of places, and each place holds one membership: a node, and the part of its
+degree that goes with that community.
 """
 
 import math
@@ -8,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..basics.arrays import row_bounds
 from ..basics.parameters import MAX_NODES, Array
-from ..graph.counts import row_bounds
 from ..native.draws import uniforms
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper, rare_helper
@@ -25,6 +26,7 @@ class Places(NamedTuple):
     first: Int64s  # each community's first place, and then the number of places
     room: Int64s  # the highest degree that each community has room for
     community: Int32s
+    node: Int32s
     degree: Int64s
     inner: Int64s  # the part of the degree that stays in the community
     offset: Floats  # for each community, the uniform number that rounds its members' inner degrees
@@ -42,15 +44,24 @@ def size_for(degree: Array | float, mu: float) -> Array:
     return np.ceil((1 - mu) * degree - ROUNDING).astype(np.int64) + 1
 
 
-def place(degrees: Array, sizes: Array, mu: float, key: int) -> Places:
-    """As in LFR, the nodes take any free place that has room, highest degree first. Both arrays are descending."""
-    n, community = len(degrees), np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-    first, taken = row_bounds(sizes), np.arange(n, dtype=np.int64)
-    roomy = first[np.searchsorted(-room(sizes, mu), -degrees, "right")]
-    _take_places.over(0, n, branch(key, 0), np.maximum(roomy, taken + 1), taken, work=n)
-    degree, inner, scratch = np.zeros((3, n), np.int64)
-    degree[taken] = degrees
-    return Places(first, room(sizes, mu), community, degree, inner, uniforms(branch(key, 1), len(sizes)), scratch, mu)
+def place(degrees: Array, counts: Array, sizes: Array, mu: float, key: int) -> Places | None:
+    """Divide each node's degree evenly among its `counts` memberships, and put those in different communities.
+
+    As in LFR, they take any free place that has room, highest degree first. `sizes` is descending.
+    """
+    bounds, owner = row_bounds(counts), np.arange(len(counts), dtype=np.int32).repeat(counts)
+    n, first, community = len(owner), row_bounds(sizes), np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+    parts = (degrees[owner] + np.arange(n) - bounds[owner]) // counts[owner]
+    order, free, taken = np.argsort(-parts, kind="stable"), np.arange(n, dtype=np.int64), np.empty(n, np.int64)
+    roomy = first[np.searchsorted(-room(sizes, mu), -parts[order], "right")]
+    _take_places.over(0, n, branch(key, 0), np.maximum(roomy, free + 1), free, work=n)
+    taken[order] = free
+    (degree, inner, scratch), offset = np.zeros((3, n), np.int64), uniforms(branch(key, 1), len(sizes))
+    places = Places(first, room(sizes, mu), community, np.empty(n, np.int32), degree, inner, offset, scratch, mu)
+    if not _separate.over(0, n, branch(key, 2), places, bounds, owner, parts, taken, work=float(counts @ counts)):
+        return None
+    places.node[taken], degree[taken] = owner, parts
+    return places
 
 
 def make_room(places: Places, key: int) -> bool:
@@ -73,6 +84,44 @@ def _take_places(start: int, stop: int, key: int, limit: Int64s, taken: Int64s) 
 
 
 @Kernel
+def _separate(
+    start: int, stop: int, key: int, places: Places, bounds: Int64s, owner: Int32s, parts: Int64s, taken: Int64s
+) -> bool:
+    """A membership in a community that its node already has changes places with a random other one."""
+    for one in range(start, stop):
+        node, own, tries = owner[one], places.community[taken[one]], 0
+        while _among(places, taken, bounds[node], one, places.community[taken[one]]):
+            two = below(branch(branch(key, one), tries), len(owner))
+            other, tries = places.community[taken[two]], tries + 1
+            if tries > STEPS:
+                return False
+            if (
+                parts[one] <= places.room[other]
+                and parts[two] <= places.room[own]
+                and not _among(places, taken, bounds[node], bounds[node + 1], other)
+                and not _among(places, taken, bounds[owner[two]], bounds[owner[two] + 1], own)
+            ):
+                taken[one], taken[two] = taken[two], taken[one]
+    return True
+
+
+@helper
+def _among(places: Places, taken: Int64s, start: int, stop: int, community: int) -> bool:
+    found = False
+    for membership in range(start, stop):
+        found |= places.community[taken[membership]] == community
+    return found
+
+
+@helper
+def _has_member(places: Places, community: int, node: int) -> bool:
+    found = False
+    for member in range(places.first[community], places.first[community + 1]):
+        found |= places.node[member] == node
+    return found
+
+
+@Kernel
 def _split_all(start: int, stop: int, places: Places, inner_ends: Int64s) -> None:
     for community in range(start, stop):
         _split(places, community, inner_ends[community])
@@ -80,7 +129,7 @@ def _split_all(start: int, stop: int, places: Places, inner_ends: Int64s) -> Non
 
 @Kernel
 def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: Int64s) -> bool:
-    first, degree, n = places.first, places.degree, len(places.degree)
+    first, node, degree, n = places.first, places.node, places.degree, len(places.degree)
     for own in range(start, stop):
         misfit, last_help, size = _misfit(places, own, half), steps[0], first[own + 1] - first[own]
         while misfit:
@@ -96,11 +145,14 @@ def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: In
             if degree[member] > places.room[other] or degree[stranger] > places.room[own]:
                 continue
             steps[0] -= size + first[other + 1] - first[other]
+            if _has_member(places, other, node[member]) or _has_member(places, own, node[stranger]):
+                continue
             before = _misfit(places, other, half)
             degree[member], degree[stranger] = degree[stranger], degree[member]
             after = _misfit(places, own, half)
             if after < misfit and _misfit(places, other, half) <= before:
                 misfit, last_help = after, steps[0]
+                node[member], node[stranger] = node[stranger], node[member]
             else:
                 degree[member], degree[stranger] = degree[stranger], degree[member]
     return True

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
-from ..native.draws import shuffled
+from ..native.draws import shuffle_rows, shuffled
 from ..native.kernel import Kernel
 from ..native.primitives import below, helper
 from ..native.stream import branch
 from ..native.types import Int8s, Int32s, Int64s
 
 SWITCHES = 10  # tried for each inner edge
-STEPS = 100  # for each leaving edge, after which the search for partners ends
+STEPS = 100  # for each leaving or repeated edge, after which the search for partners ends
 CELLS = 16  # for each edge, in a table of pairs
 
 
@@ -29,6 +30,13 @@ class Pairs(NamedTuple):
     cells: int
     first: int
     nodes: int
+
+
+class Labels(NamedTuple):
+    """Node `v` has ``labels[bounds[v]:bounds[v + 1]]``. Nodes that share one are not to be joined."""
+
+    bounds: Int64s
+    labels: Int32s
 
 
 def inner_edges(degree: Array, community: Array, first: Array) -> Array | None:
@@ -46,14 +54,37 @@ def switch_edges(ends: Array, degree: Array, first: Array, key: int) -> None:
     _switch.over(0, len(first) - 1, key, first, bounds, table, ends, work=SWITCHES * len(ends) / 2)
 
 
-def leaving_edges(degree: Array, community: Array, key: int) -> Array | None:
-    """Random edges that each join two communities. None if the search finds no such graph."""
-    ends = shuffled(np.arange(len(degree), dtype=np.int32).repeat(degree), branch(key, 0))
-    pairs = Pairs(np.zeros(_cells(len(ends)), np.int8), _cells(len(ends)), 0, len(degree))
-    steps = np.array([STEPS * (len(ends) // 2 + 100)], np.int64)
-    return (
-        ends if _join.over(0, len(ends) // 2, branch(key, 1), community, pairs, steps, ends, work=len(ends)) else None
-    )
+def mend_repeats(ends: Array, degree: Array, first: Array, key: int) -> bool:
+    """Two nodes may have been joined in each of two communities. Switch those edges away; False if some remain."""
+    bounds, pairs, repeats = _first_ends(degree, first), _no_pairs(ends, int(ends.max(initial=0)) + 1), _repeats(ends)
+    _count.over(0, len(ends) // 2, pairs, ends, work=len(ends))
+    community = np.searchsorted(bounds, repeats, "right").astype(np.int64) - 1
+    _mend.over(0, len(repeats), key, repeats, community, bounds, pairs, ends, work=STEPS * len(repeats))
+    return not len(_repeats(ends))
+
+
+def leaving_edges(ends: Array, lengths: Array, apart: Labels, key: int) -> Array | None:
+    """Match the ends at random within stretches of these lengths. None if the search finds no simple graph."""
+    bounds, stretch = row_bounds(lengths), np.arange(len(lengths), dtype=np.int32).repeat(lengths // 2)
+    if len(lengths) == 1:
+        shuffled(ends, branch(key, 0))
+    else:
+        shuffle_rows(bounds, ends, branch(key, 0))
+    steps = np.array([STEPS * (len(stretch) + 100)], np.int64)
+    arrays = stretch, bounds, apart, _no_pairs(ends, len(apart.bounds) - 1), steps, ends
+    return ends if _join.over(0, len(stretch), branch(key, 1), *arrays, work=len(ends)) else None
+
+
+def _no_pairs(ends: Array, nodes: int) -> Pairs:
+    return Pairs(np.zeros(_cells(len(ends)), np.int8), _cells(len(ends)), 0, nodes)
+
+
+def _repeats(ends: Array) -> Array:
+    """Where each edge starts whose nodes are joined more than once."""
+    pairs = np.minimum(ends[::2], ends[1::2]).astype(np.int64) << 32 | np.maximum(ends[::2], ends[1::2])
+    ordered = np.sort(pairs)
+    repeated = np.append(ordered[1:][ordered[1:] == ordered[:-1]], 2**62)
+    return 2 * np.flatnonzero(repeated[np.searchsorted(repeated, pairs)] == pairs).astype(np.int64)
 
 
 def _first_ends(degree: Array, first: Array) -> Array:
@@ -84,7 +115,7 @@ def _havel_hakimi(
 
 @Kernel
 def _switch(start: int, stop: int, key: int, first: Int64s, bounds: Int64s, table: Int8s, ends: Int32s) -> None:
-    """Each edge in turn swaps an end with a random one, unless that makes a loop or repeats an edge."""
+    """Each edge in turn tries to swap an end with a random one."""
     for community in range(start, stop):
         low, high = bounds[community], bounds[community + 1]
         pairs = Pairs(table, _cells(high - low), first[community], first[community + 1] - first[community])
@@ -92,30 +123,62 @@ def _switch(start: int, stop: int, key: int, first: Int64s, bounds: Int64s, tabl
             table[_cell(pairs, ends[end], ends[end + 1])] += 1
         for sweep in range(SWITCHES):
             for end in range(low + sweep % 2, high, 2):
-                other = low + below(branch(key, SWITCHES * end + sweep), high - low)
-                u, v, x, y = ends[end], ends[end ^ 1], ends[other], ends[other ^ 1]
-                one, two = _cell(pairs, x, v), _cell(pairs, u, y)
-                if (x != v) & (u != y) & (table[one] == 0) & (table[two] == 0):
-                    table[_cell(pairs, u, v)] -= 1
-                    table[_cell(pairs, x, y)] -= 1
-                    table[one] += 1
-                    table[two] += 1
-                    ends[end], ends[other] = x, u
+                _swap(pairs, ends, end, low + below(branch(key, SWITCHES * end + sweep), high - low))
         for end in range(low, high, 2):
             table[_cell(pairs, ends[end], ends[end + 1])] = 0
 
 
 @Kernel
-def _join(start: int, stop: int, key: int, community: Int32s, pairs: Pairs, steps: Int64s, ends: Int32s) -> bool:
+def _count(start: int, stop: int, pairs: Pairs, ends: Int32s) -> None:
+    for edge in range(start, stop):
+        pairs.table[_cell(pairs, ends[2 * edge], ends[2 * edge + 1])] += 1
+
+
+@Kernel
+def _mend(
+    start: int, stop: int, key: int, repeats: Int64s, community: Int64s, bounds: Int64s, pairs: Pairs, ends: Int32s
+) -> None:
+    for index in range(start, stop):
+        end, low, high = repeats[index], bounds[community[index]], bounds[community[index] + 1]
+        for step in range(STEPS):
+            if pairs.table[_cell(pairs, ends[end], ends[end + 1])] > 1:
+                _swap(pairs, ends, end, low + below(branch(key, STEPS * index + step), high - low))
+
+
+@helper
+def _swap(pairs: Pairs, ends: Int32s, end: int, other: int) -> None:
+    """Two ends change places, unless that makes a loop or repeats an edge."""
+    table, u, v, x, y = pairs.table, ends[end], ends[end ^ 1], ends[other], ends[other ^ 1]
+    one, two = _cell(pairs, x, v), _cell(pairs, u, y)
+    if (x != v) & (u != y) & (table[one] == 0) & (table[two] == 0):
+        table[_cell(pairs, u, v)] -= 1
+        table[_cell(pairs, x, y)] -= 1
+        table[one] += 1
+        table[two] += 1
+        ends[end], ends[other] = x, u
+
+
+@Kernel
+def _join(
+    start: int,
+    stop: int,
+    key: int,
+    stretch: Int32s,
+    bounds: Int64s,
+    apart: Labels,
+    pairs: Pairs,
+    steps: Int64s,
+    ends: Int32s,
+) -> bool:
     """While two ends cannot be joined, one of them takes a random end, and so frees that end's mate."""
     for edge in range(start, stop):
-        while not _can_join(pairs, community, ends[2 * edge], ends[2 * edge + 1]):
+        while not _can_join(pairs, apart, ends[2 * edge], ends[2 * edge + 1]):
             steps[0] -= 1
             if steps[0] < 0:
                 return False
-            draw = branch(key, steps[0])
-            end, other = 2 * edge + (draw & 1), below(draw, len(ends))
-            if _can_join(pairs, community, ends[end], ends[other]):
+            draw, low = branch(key, steps[0]), bounds[stretch[edge]]
+            end, other = 2 * edge + (draw & 1), low + below(draw, bounds[stretch[edge] + 1] - low)
+            if _can_join(pairs, apart, ends[end], ends[other]):
                 if other < 2 * edge:  # its edge was already made
                     pairs.table[_cell(pairs, ends[other], ends[other ^ 1])] -= 1
                     pairs.table[_cell(pairs, ends[other], ends[end])] += 1
@@ -127,8 +190,12 @@ def _join(start: int, stop: int, key: int, community: Int32s, pairs: Pairs, step
 
 
 @helper
-def _can_join(pairs: Pairs, community: Int32s, u: int, v: int) -> bool:
-    return community[u] != community[v] and pairs.table[_cell(pairs, u, v)] == 0
+def _can_join(pairs: Pairs, apart: Labels, u: int, v: int) -> bool:
+    shared = False
+    for own in range(apart.bounds[u], apart.bounds[u + 1]):
+        for theirs in range(apart.bounds[v], apart.bounds[v + 1]):
+            shared |= apart.labels[own] == apart.labels[theirs]
+    return not shared and pairs.table[_cell(pairs, u, v)] == 0
 
 
 @helper

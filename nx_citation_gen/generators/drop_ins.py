@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import networkx as nx
 
     from ..basics.parameters import PerCommunity
@@ -23,6 +25,14 @@ def lfr_citation_graph(
     tol: float = 1.0e-7,
     max_iters: int = 500,
     seed: Any = None,
+    *,
+    directed: bool = False,
+    overlap: float = 0.0,
+    memberships: int | Sequence[float] = 2,
+    outliers: float = 0.0,
+    levels: Any = None,
+    mu_weight: float | None = None,
+    beta: float = 1.5,
 ) -> nx.Graph:
     """Returns a citation network in place of `nx.LFR_benchmark_graph`, from the same arguments.
 
@@ -50,12 +60,18 @@ def lfr_citation_graph(
         Has no effect: a request is met for every seed, or for none.
     seed : integer, random_state, or None (default)
         The source of randomness. One seed gives one graph.
+    directed : bool, default False
+        Return the same graph as a `DiGraph` whose edges point back in time. Degrees count both directions.
+    overlap, memberships, outliers, levels, mu_weight, beta : optional
+        Overlapping communities, nodes in none, coarser levels and weights: see :doc:`/benchmark_kinds`. The bounds on
+        the sizes count all members.
 
     Returns
     -------
-    Graph
-        Its nodes are 0 to ``n - 1``. Each has ``community``, the set of its community's nodes, and ``time``, its
-        place in the order of arrival. ``G.graph["model"]`` holds the model as JSON.
+    Graph or DiGraph
+        Its nodes are 0 to ``n - 1``. Each has ``community``, the set of its first community's nodes (in a `DiGraph`,
+        that community's number), and ``time``, its place in the order of arrival. ``G.graph["model"]`` holds the
+        model as JSON.
 
     Raises
     ------
@@ -82,7 +98,8 @@ def lfr_citation_graph(
     from ..drop_in.lfr import Request, lfr_graph
 
     bounds = (min_degree, max_degree), (min_community, max_community)
-    return lfr_graph(Request.checked(n, tau1, tau2, mu, average_degree, *bounds), seed)
+    keywords = (overlap, memberships, outliers, levels), (mu_weight, beta)
+    return lfr_graph(Request.checked(n, tau1, tau2, mu, average_degree, *bounds, *keywords), seed, directed)
 
 
 def sbm_citation_graph(
