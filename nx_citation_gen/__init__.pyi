@@ -7,6 +7,8 @@ from .drop_in.lfr_model import LFR as LFR
 from .errors import InfeasibleError as InfeasibleError
 from .errors import ParameterError as ParameterError
 from .generators.drop_ins import lfr_citation_graph as lfr_citation_graph
+from .generators.drop_ins import planted_partition_citation_graph as planted_partition_citation_graph
+from .generators.drop_ins import random_partition_citation_graph as random_partition_citation_graph
 from .generators.drop_ins import sbm_citation_graph as sbm_citation_graph
 from .generators.papers import (
     community_price_pareto_expected_degree_sequence as community_price_pareto_expected_degree_sequence,

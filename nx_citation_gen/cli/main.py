@@ -13,11 +13,12 @@ from .compare import compare
 from .fit import fit
 from .forecast import forecast
 from .generate import generate
+from .lfr import lfr
 from .sweep import sweep
 
 
 @click.group(
-    commands=[generate, fit, compare, forecast, sweep],
+    commands=[generate, fit, compare, forecast, sweep, lfr],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(ncg.__version__, prog_name="nx-citation-gen")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from .wiring import Labels, inner_edges, leaving_edges, mend_repeats, switch_edg
 
 # What every graph keeps to, as a share and, for small graphs, in edges.
 MEAN_DEGREE, MIXING, COMMUNITY_MIXING = (0.01, 2), (0.005, 1.5), (0.04, 2.5)
+DRAWS, SAME_COVER = 300, 20
 ROUNDS, CLOSE = 8, 0.001  # of making up for the ends that could not leave, until the mixing is this close
 
 
@@ -42,14 +44,22 @@ class Plan:
     def sure_key(self) -> int | None:
         """A fixed key that gives a graph, or None if the request is to be refused."""
         # Small graphs vary more, and cost less.
-        tries = 1 + (1000 if self.planting.plain else 10_000) // (self.distribution.n + 100)
-        return next((key for key in range(tries) if self.draw(key)), None)
+        tries = (1 if self.planting.plain else 3) + 1000 // (self.distribution.n + 100)
+        return next((key for key in range(tries) if self._draw(key, key, None)), None)
 
-    def draw(self, key: int, switch_key: int | None = None) -> Wired | None:
+    def wired(self, key: int) -> Wired:
+        """The first of the key's draws that succeeds, or else that of `sure_key`."""
+        assert self.sure_key is not None
+        # Who overlaps changes only now and then, or success would favour the draws in which the hubs do.
+        keys = ((branch(key, draw), branch(key, draw - draw % SAME_COVER)) for draw in range(DRAWS))
+        draws = (self._draw(*pair, branch(key, -2)) for pair in chain(keys, [(self.sure_key, self.sure_key)]))
+        return next(filter(None, draws))
+
+    def _draw(self, key: int, cover_key: int, switch_key: int | None) -> Wired | None:
         """None if the degrees find no room. A draw that only tests for room needs no `switch_key`."""
         n, ceiling = self.distribution.n, int(room(self.sizes[0], self.mu))
         degree = self.distribution.sequence(uniforms(branch(key, 0), n), ceiling)
-        counts, apart = self._membership_counts(branch(key, 4)), np.zeros(n, np.int64)
+        counts, apart = self._membership_counts(branch(cover_key, 4)), np.zeros(n, np.int64)
         if not (partition := bool((counts == 1).all())):
             degree[0] -= degree.sum() % 2
             apart = ends_to_outliers(degree, counts == 0, branch(key, 5))

@@ -1,5 +1,8 @@
 """Count which of a node's ends go to outliers, and which leave its community or its group at each level."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 
 from ..basics.arrays import stable_order
@@ -11,6 +14,25 @@ from .placement import Places
 
 # An overlapping node that is itself in this share of the rest of a group finds too few strangers there to be joined to.
 CROWDED = 0.7
+
+
+class _Level(NamedTuple):
+    group: Array  # of each place
+    parent: Array  # of each group
+    has_strangers: Array  # for each place, whether its group has siblings, enough of which its node is not in
+
+    @classmethod
+    def of(cls, places: Places, own: Array, above: Array) -> "_Level":
+        """`own` and `above` hold each community's group at this level and the next."""
+        group, parent = own[places.community], np.empty(own.max() + 1, np.int64)
+        parent[own], ends = above, _sums(group, places.degree)
+        several = np.flatnonzero(np.bincount(places.node)[places.node] > 1)
+        distinct, index = np.unique(places.node[several].astype(np.int64) << 32 | group[several], return_inverse=True)
+        joined = distinct & 0xFFFFFFFF
+        family = np.unique(distinct - joined + parent[joined], return_inverse=True)[1]  # one node's, under one parent
+        known = np.zeros(len(group))
+        known[several] = (_sums(family, ends[joined])[family] - ends[joined])[index]
+        return cls(group, parent, known < CROWDED * (_sums(parent, ends)[parent] - ends)[group])
 
 
 def even_rest(ends: Array, share: Array | float) -> Array:
@@ -32,20 +54,23 @@ def leaving_ends(places: Places, groups: list[Array], mixings: Array, key: int) 
     added to the inner ones.
     """
     left, taken = places.degree - places.inner, list[Array]()
-    for level in reversed(range(len(mixings))):
-        group, parent = groups[level][places.community], np.empty(groups[level].max() + 1, np.int64)
-        parent[groups[level]] = groups[level + 1]
-        free = left * _has_strangers(places, group, parent)
-        ends, most = (np.bincount(group, counts).astype(np.int64) for counts in (left, free))
-        wanted = _within_reach(most, parent) * 1.0
-        if level:
-            missing = mixings[level] * places.degree.sum() - sum(map(np.sum, taken))
-            wanted *= np.clip(missing / max(wanted.sum(), 1), 0, 1)
-        total = abs(even_rest(ends, wanted / np.maximum(ends, 1)))
-        total = _within_reach(total - 2 * (total > most), parent)
+    levels = [_Level.of(places, own, above) for own, above in pairwise(groups)]
+    for number, (group, parent, has_strangers) in reversed(list(enumerate(levels))):
+        free = stuck = left * has_strangers
+        if number:  # the ends that the level below cannot take go first, so that each node keeps its mixing
+            below = levels[number - 1]
+            usable = _within_reach(_sums(below.group, left * below.has_strangers), below.parent)
+            stuck = free - np.minimum(free, _shared_out(left * below.has_strangers, below.group, usable, key))
+        ends, most, first = (_sums(group, counts) for counts in (left, free, stuck))
+        missing = mixings[number] * places.degree.sum() - sum(map(np.sum, taken)) if number else most.sum()
+        total = abs(even_rest(ends, _spread(missing, first, most, parent) / np.maximum(ends, 1)))
+        total -= 2 * (total > most)
         if total.min() < 0:
             return None
-        taken.insert(0, _shared_out(free, group, total, branch(key, level)))
+        total = _within_reach(total, parent)
+        first, level_key = np.minimum(first, total), branch(key, number)
+        others = _shared_out(free - stuck, group, total - first, level_key)
+        taken.insert(0, _shared_out(stuck, group, first, level_key) + others)
         left = left - taken[0]
     places.inner[:] += left
     return taken
@@ -53,20 +78,21 @@ def leaving_ends(places: Places, groups: list[Array], mixings: Array, key: int) 
 
 def _within_reach(ends: Array, parent: Array) -> Array:
     """No more ends can leave a group than its siblings take."""
-    return np.minimum(ends, np.bincount(parent, ends).astype(np.int64)[parent] - ends)
+    return np.minimum(ends, _sums(parent, ends)[parent] - ends).clip(0)
 
 
-def _has_strangers(places: Places, group: Array, parent: Array) -> Array:
-    """For each place, whether its group has siblings, enough of which its node is not in."""
-    ends = np.bincount(group, places.degree)
-    siblings = (np.bincount(parent, ends)[parent] - ends)[group]
-    several = np.flatnonzero(np.bincount(places.node)[places.node] > 1)
-    distinct, index = np.unique(places.node[several].astype(np.int64) << 32 | group[several], return_inverse=True)
-    own = distinct & 0xFFFFFFFF
-    family = np.unique(distinct - own + parent[own], return_inverse=True)[1]
-    known = np.zeros(len(group))
-    known[several] = (np.bincount(family, ends[own])[family] - ends[own])[index]
-    return known < CROWDED * siblings
+def _spread(total: float, first: Array, most: Array, parent: Array) -> Array:
+    """Each group's part of `total` ends: a share of its `first` ones, or all those and a share of the others."""
+
+    def parts(step: float) -> Array:
+        return _within_reach(min(step, 1) * first + max(step - 1, 0) * (most - first), parent)
+
+    steps = np.linspace(0, 2, 41)
+    return parts(float(np.interp(total, [parts(step).sum() for step in steps], steps)))
+
+
+def _sums(group: Array, counts: Array) -> Array:
+    return np.bincount(group, counts).astype(counts.dtype)
 
 
 def _shared_out(weights: Array, group: Array, totals: Array, key: int) -> Array:

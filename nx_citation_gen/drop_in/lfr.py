@@ -191,8 +191,8 @@ def _settled(request: Request) -> tuple[PowerLaw, float, LFR]:
                     check_request(model, request.n, NO_NODES, False)
                     return degrees, headroom, model
             except UnmetError as error:
-                unmet.append(str(error))
-        if len(unmet) >= 3 * len(HEADROOMS):  # lower degrees will not help
+                unmet += [str(error)] * (not draw)  # more headroom leaves fewer communities, which is no reason to give
+        if len(unmet) == 3:  # lower degrees will not help
             break
     raise InfeasibleError(
         unmet[0]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -24,8 +24,6 @@ from .degrees import PowerLaw
 from .draw import Plan
 
 EXPONENT: Rule = ("between 1 and 20", lambda x: 1 <= x <= 20)
-# A model is accepted if one of a few fixed keys gives a graph. A seed whose own draws all fail gets that graph.
-DRAWS = 300
 
 
 class _AllMembers(Communities):
@@ -103,8 +101,7 @@ class LFR(Plantable):
                 f"these communities have no room for degrees up to {self.max_degree} with mu = {self.mu:g}"
                 f"{planted(self._planting)}; lower max_degree, or make the sizes larger or more equal"
             )
-        keys = chain((branch(key, draw) for draw in range(DRAWS)), [plan.sure_key])
-        places, degree, ends = next(filter(None, (plan.draw(one, branch(key, -2)) for one in keys)))
+        places, degree, ends = plan.wired(key)
         # The order of arrival follows the degrees alone, or it would tell more about the communities than the graph
         # does. It therefore replaces the order that was given.
         time = np.empty(N, np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics import memory
 from ..basics.arrays import starts_of
-from ..basics.parameters import MAX_NODES, Array, Rule, numbers_of, refuse
+from ..basics.parameters import MAX_NODES, SHARE, Array, Rule, number, numbers_of, refuse
 from ..errors import InfeasibleError, ParameterError
 from ..graph.citation_graph import NO_NODES
 from ..graph.export import networkx_form
@@ -45,6 +45,13 @@ def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, self
     blocks = [set(nodes[end - size : end]) for size, end in zip(sizes.tolist(), sizes.cumsum().tolist(), strict=True)]
     G.graph.update(g.attributes(), partition=blocks, name="stochastic_block_model")
     return G
+
+
+def partition_graph(sizes: Any, p_in: Any, p_out: Any, seed: Any, directed: bool, rho: Any) -> nx.Graph:
+    count = len(numbers_of("sizes", sizes, SIZE))
+    memory.require("arrays", count, count**2)
+    p = np.where(np.eye(count, dtype=bool), number("p_in", p_in, SHARE), number("p_out", p_out, SHARE))
+    return sbm_graph(sizes, p, None, seed, directed, False, rho)
 
 
 def _densities(p: Any, count: int, directed: bool) -> Array:

@@ -150,7 +150,7 @@ def sbm_citation_graph(
 
     See Also
     --------
-    lfr_citation_graph, community_price_pareto_graph
+    planted_partition_citation_graph, random_partition_citation_graph, lfr_citation_graph
 
     Examples
     --------
@@ -161,3 +161,69 @@ def sbm_citation_graph(
     from ..drop_in.sbm import sbm_graph
 
     return sbm_graph(sizes, p, nodelist, seed, directed, selfloops, rho)
+
+
+def random_partition_citation_graph(
+    sizes: Any, p_in: float, p_out: float, seed: Any = None, directed: bool = False, *, rho: PerCommunity = 0.5
+) -> nx.Graph:
+    """Returns a citation network in place of `nx.random_partition_graph`, from the same arguments.
+
+    It is :func:`sbm_citation_graph` with one density inside the blocks and one between them.
+
+    Parameters
+    ----------
+    sizes : sequence of ints
+        The sizes of the blocks.
+    p_in, p_out : float
+        The densities of edges inside a block, and between two blocks.
+    seed, directed, rho : optional
+        As in :func:`sbm_citation_graph`, which also describes the graph.
+
+    See Also
+    --------
+    planted_partition_citation_graph, sbm_citation_graph
+
+    Examples
+    --------
+    >>> G = nx.random_partition_citation_graph([30, 70], 0.2, 0.01, seed=1)
+    >>> [len(block) for block in G.graph["partition"]]
+    [30, 70]
+    """
+    from ..drop_in.sbm import partition_graph
+
+    return partition_graph(sizes, p_in, p_out, seed, directed, rho)
+
+
+def planted_partition_citation_graph(
+    l: int,  # noqa: E741
+    k: int,
+    p_in: float,
+    p_out: float,
+    seed: Any = None,
+    directed: bool = False,
+    *,
+    rho: PerCommunity = 0.5,
+) -> nx.Graph:
+    """Returns a citation network in place of `nx.planted_partition_graph`, from the same arguments.
+
+    Parameters
+    ----------
+    l, k : int
+        The number of blocks, and the size of each.
+    p_in, p_out, seed, directed, rho
+        As in :func:`random_partition_citation_graph`.
+
+    See Also
+    --------
+    random_partition_citation_graph, sbm_citation_graph
+
+    Examples
+    --------
+    >>> G = nx.planted_partition_citation_graph(4, 32, 12 / 31, 4 / 96, seed=1)  # Girvan and Newman's benchmark
+    >>> round(2 * G.number_of_edges() / len(G))
+    16
+    """
+    from ..basics.parameters import MAX_COMMUNITIES, whole_number
+
+    sizes = [whole_number("k", k, 0)] * whole_number("l", l, 0, MAX_COMMUNITIES)
+    return random_partition_citation_graph(sizes, p_in, p_out, seed, directed, rho=rho)
