@@ -1,4 +1,4 @@
-"""The two functions that take NetworkX's own arguments."""
+"""The functions that take NetworkX's own arguments."""
 
 import inspect
 import pickle
@@ -296,6 +296,18 @@ def test_sbm_has_the_form_of_networkx(directed, nodelist):
     assert ncg.Model.from_json(G.graph["model"]).p == (4, 0, 5)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_partition_graphs_are_the_sbm_with_two_densities(directed):
+    G = nx.planted_partition_citation_graph(2, 30, 0.3, 0.05, 1, directed, rho=0.2)
+    same = nx.sbm_citation_graph([30, 30], [[0.3, 0.05], [0.05, 0.3]], None, 1, directed, rho=0.2)
+    H = nx.planted_partition_graph(2, 30, 0.3, 0.05, 1, directed)
+    assert nx.utils.graphs_equal(G, same)
+    assert (type(G), G.name, G.graph["partition"]) == (type(H), H.name, H.graph["partition"])
+    assert len(nx.planted_partition_citation_graph(0, 5, 0.3, 0.05)) == 0
+    with pytest.raises(nx.NetworkXError, match="p_out must"):
+        nx.random_partition_citation_graph([10, 10], 0.3, 1.1)
+
+
 def test_sbm_without_nodes():
     assert nx.sbm_citation_graph([], []).graph["partition"] == []
     assert nx.sbm_citation_graph([0], [[1]]).graph["partition"] == [set()]
@@ -332,8 +344,10 @@ def test_sbm_refuses_with_the_reason(changes, message):
     [
         (nx.lfr_citation_graph, nx.LFR_benchmark_graph, NETWORKX_EXAMPLE),
         (nx.sbm_citation_graph, nx.stochastic_block_model, {"sizes": [20, 30], "p": np.full((2, 2), 0.1)}),
+        (nx.planted_partition_citation_graph, nx.planted_partition_graph, {"l": 3, "k": 20, "p_in": 0.3, "p_out": 0.1}),
+        (nx.random_partition_citation_graph, nx.random_partition_graph, {"sizes": [9, 30], "p_in": 0.3, "p_out": 0.1}),
     ],
-    ids=["LFR", "SBM"],
+    ids=["LFR", "SBM", "planted", "random"],
 )
 def test_the_arguments_are_networkxs_and_one_seed_gives_one_graph(ours, theirs, arguments):
     def positional(function):

@@ -160,5 +160,7 @@ def _write(g: "CitationGraph", directed: bool, network: Path, labels: list[Path]
         for draft, level in zip(drafts, g.truth.levels, strict=True):
             nodes, communities = level.memberships()
             ascending = np.lexsort((communities, nodes))
-            write_lfr_labels(level.from_memberships(len(g), nodes, communities[ascending]), text := io.BytesIO(), ".dat")
+            write_lfr_labels(
+                level.from_memberships(len(g), nodes, communities[ascending]), text := io.BytesIO(), ".dat"
+            )
             draft.write_bytes(text.getvalue().replace(b"\n", b" \n"))

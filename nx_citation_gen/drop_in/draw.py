@@ -13,14 +13,15 @@ from ..native.draws import shuffled, uniforms
 from ..native.stream import branch
 from ..sampling.planting.request import Planting
 from .degrees import PowerLaw
-from .ends import ends_to_outliers, even_rest, leaving_ends
+from .ends import CLOSE, ends_to_outliers, even_rest, leaving_ends
 from .placement import Places, make_room, place, room, split_degrees
 from .wiring import Labels, inner_edges, leaving_edges, mend_repeats, switch_edges
 
 # What every graph keeps to, as a share and, for small graphs, in edges.
 MEAN_DEGREE, MIXING, COMMUNITY_MIXING = (0.01, 2), (0.005, 1.5), (0.04, 2.5)
 DRAWS, SAME_COVER = 300, 20
-ROUNDS, CLOSE = 8, 0.001  # of making up for the ends that could not leave, until the mixing is this close
+ROUNDS = 12  # of making up for the ends that could not leave
+CROWDED = 0.7, 0.4, 0.01  # tried in turn: see `leaving_ends`
 
 
 class Wired(NamedTuple):
@@ -60,27 +61,30 @@ class Plan:
         n, ceiling = self.distribution.n, int(room(self.sizes[0], self.mu))
         degree = self.distribution.sequence(uniforms(branch(key, 0), n), ceiling)
         counts, apart = self._membership_counts(branch(cover_key, 4)), np.zeros(n, np.int64)
-        if not (partition := bool((counts == 1).all())):
+        overlap, partition = bool(counts.max() > 1), bool((counts == 1).all())
+        if not partition:
             degree[0] -= degree.sum() % 2
             apart = ends_to_outliers(degree, counts == 0, branch(key, 5))
         if (places := place(degree - apart, counts, self.sizes, self.mu, branch(key, 1))) is None:
             return None
         if partition and self.distribution.lowest == self.distribution.highest:
             _make_even(places)
-        elif degree[0] > ceiling or not make_room(places, branch(key, 2)):
+        elif degree[0] > ceiling or not make_room(places, overlap, branch(key, 2)):
             return None
         if partition:
             places.node[:] = np.arange(n)
-        if (leaving := self._split(places, branch(key, 6))) is None:
+        for crowded in CROWDED if overlap else CROWDED[:1]:
+            if (leaving := self._split(places, crowded, branch(key, 6))) is None:
+                return None
+            degree = apart + np.bincount(places.node, places.inner + sum(leaving), n).astype(np.int64)
+            inner = inner_edges(places.inner, places.community, places.first)
+            if inner is None or not self._as_asked(places, degree, leaving):
+                return None
+            if outer := self._outer_edges(places, leaving, counts, apart, key):
+                break
+        else:
             return None
-        degree = apart + np.bincount(places.node, places.inner + sum(leaving), n).astype(np.int64)
-        if not self._as_asked(places, degree, leaving):
-            return None
-        inner = inner_edges(places.inner, places.community, places.first)
-        outer = self._outer_edges(places, leaving, counts, apart, key) if inner is not None else None
-        if inner is None or outer is None:
-            return None
-        if overlap := counts.max() > 1:
+        if overlap:
             switch_key = branch(key, 7)  # the switches decide which edges repeat, and so whether the draw succeeds
         if switch_key is not None:
             switch_edges(inner, places.inner, places.first, switch_key)
@@ -96,7 +100,7 @@ class Plan:
         counts[len(counts) - len(several) :] = several
         return shuffled(counts, key)
 
-    def _split(self, places: Places, key: int) -> list[Array] | None:
+    def _split(self, places: Places, crowded: float, key: int) -> list[Array] | None:
         """Set the inner ends of each place, and return those that leave at each level."""
         ends, share, mixings = _by_community(places, places.degree), self.mu, self.planting.mixings(self.mu)
         for _ in range(ROUNDS):
@@ -107,11 +111,11 @@ class Plan:
             split_degrees(places, ends - out)
             if self.planting.plain:
                 return [places.degree - places.inner]
-            if (leaving := leaving_ends(places, self.groups, mixings, key)) is None:
+            if (leaving := leaving_ends(places, self.groups, mixings, crowded, key)) is None:
                 return None
-            if (missing := self.mu - sum(map(np.sum, leaving)) / max(ends.sum(), 1)) < CLOSE:
+            if (missing := max(mixings - tail_sums(np.sum(leaving, axis=1)) / max(ends.sum(), 1))) < CLOSE:
                 break
-            share = min(share + 1.2 * missing, 1)
+            share = min(share + 1.5 * missing, 1)
         # At a level that no edge is to leave, a group with an odd number of ends loses one.
         return [counts * (mixing > 0) for counts, mixing in zip(leaving or (), mixings, strict=True)]
 

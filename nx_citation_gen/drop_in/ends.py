@@ -12,17 +12,16 @@ from ..native.stream import branch
 from ..sampling.rounding import round_at_random
 from .placement import Places
 
-# An overlapping node that is itself in this share of the rest of a group finds too few strangers there to be joined to.
-CROWDED = 0.7
+CLOSE = 0.001  # a mixing that is off by no more is left alone
 
 
 class _Level(NamedTuple):
     group: Array  # of each place
     parent: Array  # of each group
-    has_strangers: Array  # for each place, whether its group has siblings, enough of which its node is not in
+    has_strangers: Array  # for each place, whether its group has siblings, and its node is in few enough of them
 
     @classmethod
-    def of(cls, places: Places, own: Array, above: Array) -> "_Level":
+    def of(cls, places: Places, own: Array, above: Array, crowded: float) -> "_Level":
         """`own` and `above` hold each community's group at this level and the next."""
         group, parent = own[places.community], np.empty(own.max() + 1, np.int64)
         parent[own], ends = above, _sums(group, places.degree)
@@ -32,7 +31,7 @@ class _Level(NamedTuple):
         family = np.unique(distinct - joined + parent[joined], return_inverse=True)[1]  # one node's, under one parent
         known = np.zeros(len(group))
         known[several] = (_sums(family, ends[joined])[family] - ends[joined])[index]
-        return cls(group, parent, known < CROWDED * (_sums(parent, ends)[parent] - ends)[group])
+        return cls(group, parent, known < crowded * (_sums(parent, ends)[parent] - ends)[group])
 
 
 def even_rest(ends: Array, share: Array | float) -> Array:
@@ -47,14 +46,15 @@ def ends_to_outliers(degree: Array, is_outlier: Array, key: int) -> Array:
     return degree - members + _shared_out(members, np.zeros(len(degree), np.int32), total, key)
 
 
-def leaving_ends(places: Places, groups: list[Array], mixings: Array, key: int) -> list[Array] | None:
+def leaving_ends(places: Places, groups: list[Array], mixings: Array, crowded: float, key: int) -> list[Array] | None:
     """For each level, the ends of each place that leave its group there, but stay in its group one level up.
 
     `groups` holds each community's group at each level, from itself to the whole graph. Ends that no level can take are
-    added to the inner ones.
+    added to the inner ones. An overlapping node that is itself in the share `crowded` of a group's siblings, by their
+    ends, gets no edges to them.
     """
     left, taken = places.degree - places.inner, list[Array]()
-    levels = [_Level.of(places, own, above) for own, above in pairwise(groups)]
+    levels = [_Level.of(places, own, above, crowded) for own, above in pairwise(groups)]
     for number, (group, parent, has_strangers) in reversed(list(enumerate(levels))):
         free = stuck = left * has_strangers
         if number:  # the ends that the level below cannot take go first, so that each node keeps its mixing
@@ -62,7 +62,7 @@ def leaving_ends(places: Places, groups: list[Array], mixings: Array, key: int) 
             usable = _within_reach(_sums(below.group, left * below.has_strangers), below.parent)
             stuck = free - np.minimum(free, _shared_out(left * below.has_strangers, below.group, usable, key))
         ends, most, first = (_sums(group, counts) for counts in (left, free, stuck))
-        missing = mixings[number] * places.degree.sum() - sum(map(np.sum, taken)) if number else most.sum()
+        missing = (mixings[number] + CLOSE * (not number)) * places.degree.sum() - sum(map(np.sum, taken))
         total = abs(even_rest(ends, _spread(missing, first, most, parent) / np.maximum(ends, 1)))
         total -= 2 * (total > most)
         if total.min() < 0:

@@ -64,11 +64,15 @@ def place(degrees: Array, counts: Array, sizes: Array, mu: float, key: int) -> P
     return places
 
 
-def make_room(places: Places, key: int) -> bool:
-    """Trade nodes between communities until a simple graph has the inner degrees of each. False if that fails."""
+def make_room(places: Places, overlap: bool, key: int) -> bool:
+    """Trade nodes between communities until a simple graph has the inner degrees of each. False if that fails.
+
+    With `overlap`, many members bring only a small part of their degree, and hubs lack partners more often. The search
+    then goes further: it also trades low degrees, accepts ties, and passes a misfit on to communities yet to come.
+    """
     n, half = len(places.degree), int(places.degree.sum()) // 2
-    steps = np.array([STEPS * (n + 5000)], np.int64)
-    return _trade.over(0, len(places.offset), key, places, half, steps, work=30 * n)
+    steps = np.array([STEPS * (n + 5000) * (5 if overlap else 1)], np.int64)
+    return _trade.over(0, len(places.offset), key, places, overlap, half, steps, work=30 * n)
 
 
 def split_degrees(places: Places, inner_ends: Array) -> None:
@@ -128,7 +132,7 @@ def _split_all(start: int, stop: int, places: Places, inner_ends: Int64s) -> Non
 
 
 @Kernel
-def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: Int64s) -> bool:
+def _trade(start: int, stop: int, key: int, places: Places, overlap: bool, half: int, steps: Int64s) -> bool:
     first, node, degree, n = places.first, places.node, places.degree, len(places.degree)
     for own in range(start, stop):
         misfit, last_help, size = _misfit(places, own, half), steps[0], first[own + 1] - first[own]
@@ -136,8 +140,9 @@ def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: In
             # A try costs a step for each member, and seldom mends more than a few ends.
             if steps[0] < max(misfit * size // 4, last_help - PATIENCE * (n + 5 * size)):
                 return False
-            member = _candidate(degree, first[own], first[own + 1], branch(key, 2 * steps[0]))
-            stranger = _candidate(degree, 0, n, branch(key, 2 * steps[0] + 1))
+            draw = branch(key, 2 * steps[0])
+            member = _candidate(degree, first[own], first[own + 1], -1 if overlap and draw & 1 else 1, draw)
+            stranger = _candidate(degree, 0, n, -1 if overlap and draw & 3 == 2 else 1, branch(key, 2 * steps[0] + 1))
             other = places.community[stranger]
             steps[0] -= 1
             if other == own or degree[member] == degree[stranger]:
@@ -150,8 +155,9 @@ def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: In
             before = _misfit(places, other, half)
             degree[member], degree[stranger] = degree[stranger], degree[member]
             after = _misfit(places, own, half)
-            if after < misfit and _misfit(places, other, half) <= before:
-                misfit, last_help = after, steps[0]
+            passed_on = misfit - after if overlap and other > own else 0
+            if after < misfit + overlap and _misfit(places, other, half) <= before + passed_on:
+                misfit, last_help = after, steps[0] if after < misfit else last_help
                 node[member], node[stranger] = node[stranger], node[member]
             else:
                 degree[member], degree[stranger] = degree[stranger], degree[member]
@@ -159,12 +165,12 @@ def _trade(start: int, stop: int, key: int, places: Places, half: int, steps: In
 
 
 @helper
-def _candidate(degree: Int64s, start: int, stop: int, key: int) -> int:
-    """Of 1, 2, 4, ... or 32 random places, the one of highest degree: trades that involve hubs help the most."""
+def _candidate(degree: Int64s, start: int, stop: int, sign: int, key: int) -> int:
+    """Of 1, 2, 4, ... or 32 random places, the one of highest `sign * degree`: extreme trades help the most."""
     best = start + below(branch(key, 0), stop - start)
     for draw in range(1, 1 << below(key, 6)):
         other = start + below(branch(key, draw), stop - start)
-        best = other if degree[other] > degree[best] else best
+        best = other if sign * degree[other] > sign * degree[best] else best
     return best
 
 
