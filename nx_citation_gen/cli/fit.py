@@ -7,9 +7,8 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.parameters import refuse
 from ..errors import ParameterError
-from .options import MODELS
+from .options import FITTABLE
 from .outputs import PICTURES, check_output, new_figure, save_figure
 from .reading_options import reading_options
 
@@ -22,7 +21,7 @@ community_option = click.option(
 
 @click.command()
 @click.argument("edges")
-@click.option("--model", type=click.Choice(list(MODELS)), default="price-pareto", show_default=True)
+@click.option("--model", type=click.Choice(list(FITTABLE)), default="price-pareto", show_default=True)
 @click.option("--method", help="calibrated (default), gini, intra, indegree, msle; or likelihood (default), scan.")
 @community_option
 @click.option("--decay", is_flag=True, default=None, help="With msle, fit q too.")
@@ -83,7 +82,7 @@ def fit(
 
 def fitted(edges: str, reading: dict[str, Any], model: str, seed: int, **given: Any) -> Any:
     """The model's fit to a file, with those of the options that were given."""
-    estimator = getattr(MODELS[model], "fit", None) or refuse("--model", "one that can be fitted", model)
+    estimator = FITTABLE[model].fit
     accepted, options = inspect.signature(estimator).parameters, {name: value for name, value in given.items() if value}
     for name in sorted(options.keys() - accepted.keys()):
         raise ParameterError(f"--{name} does not apply to {model}")

@@ -32,7 +32,7 @@ def generate(
 ) -> None:
     """Write one graph.
 
-    MODEL is price-pareto, vigor-dormancy, topic-space, a file saved by fit, or module:Class. The ending of the
+    MODEL is price-pareto, vigor-dormancy, topic-space, lfr, a file saved by fit, or module:Class. The ending of the
     output picks its format: .tsv, .csv (either with .gz), .parquet, .dat (LFR), .graphml or .npz.
 
     \b

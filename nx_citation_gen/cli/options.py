@@ -15,6 +15,7 @@ from ..model.base import Model, load_model
 from ..model.registry import models_by_command, register_model
 
 MODELS = models_by_command()
+FITTABLE = {name: model for name, model in MODELS.items() if hasattr(model, "fit")}
 
 
 def parse_numbers(text: str) -> Any:

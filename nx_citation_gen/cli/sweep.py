@@ -57,7 +57,7 @@ def sweep(
 ) -> None:
     """Score community detectors over a grid of parameters.
 
-    MODEL is price-pareto, vigor-dormancy, topic-space, a file saved by fit, or module:Class.
+    MODEL is price-pareto, vigor-dormancy, topic-space, lfr, a file saved by fit, or module:Class.
 
     \b
     Example:
