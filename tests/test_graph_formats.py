@@ -202,3 +202,35 @@ def test_a_flipped_bit_or_a_cut_never_gives_another_graph(tmp_path, name):
         except ncg.ParameterError:
             refused += 1
     assert refused > 75
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_weights_and_several_labels_come_from_every_format(tmp_path, name):
+    G = nx.Graph([("a", "b", {"weight": 2.5}), ("b", "c", {"weight": 0.5})])
+    nx.set_node_attributes(G, {"a": "x|y", "b": "y", "c": "None"}, "field")
+    WRITERS[name](G, tmp_path / name)
+    H = ncg.read_graph(tmp_path / name).to_networkx()
+    assert list(H.edges(data="weight")) == list(G.to_directed().edges(data="weight"))
+    assert dict(H.nodes(data="communities")) == {"a": ("x", "y"), "b": ("y",), "c": None}
+
+
+def test_the_lists_that_networkx_writes_in_gml_are_a_cover(tmp_path):
+    G = nx.empty_graph("abc", nx.DiGraph)
+    nx.set_node_attributes(G, lists := {"a": ("x", "y"), "b": ("y",), "c": ()}, "communities")
+    nx.write_gml(G, tmp_path / "g.gml")
+    assert dict(ncg.read_graph(tmp_path / "g.gml").to_networkx().nodes(data="communities")) == lists
+
+
+def test_a_gexf_node_has_its_first_time(read):
+    spells = '<spells><spell timestamp="2002"/><spell timestamp="2009"/></spells>'
+    nodes = f'<node id="1" timestamp="2001"/><node id="2">{spells}</node><node id="3" timestamps="&lt;[2003, 2009]>"/>'
+    g = read(f"<gexf><graph>{nodes}</graph></gexf>", time_column="timestamp")
+    assert g.node_data["time"].tolist() == [2001, 2002, 2003]
+
+
+def test_a_table_may_name_nodes_as_igraph_does(read):
+    text = "graph [ node [ id 0 name {} ] node [ id 1 name {} ] ]"
+    assert read(text.format(7, 1), "id,field\n1,a\n7,b\n").node_labels() == ["b", "a"]
+    assert read(text.format(7, 8), "id,field\n1,a\n0,b\n").node_labels() == ["b", "a"]
+    with pytest.raises(ncg.ParameterError, match="both the nodes' ids and their names"):
+        read(text.format(1, 0), "id,field\n1,a\n0,b\n")

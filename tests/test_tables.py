@@ -13,6 +13,7 @@ import pytest
 from test_files import EDGES, contents, read  # noqa: F401
 
 import nx_citation_gen as ncg
+from nx_citation_gen.graph.intake import as_citation_graph
 
 TEXT_EDGES = [(f"W{source}", f"W{target}") for source, target in EDGES]
 
@@ -43,6 +44,8 @@ TEXT_EDGES = [(f"W{source}", f"W{target}") for source, target in EDGES]
         "#target,source\n2,1\n3,1\n2,3\n",
         "# source, target, weight\n1,2,5\n1,3,5\n3,2,5\n",
         "#,citing,cited\n1,1,2\n2,1,3\n3,3,2\n",
+        "patent_id,citation_sequence,citation_patent_id\n1,0,2\n1,1,3\n3,0,2\n",
+        "uuid,patent_id,citation_id,date,name\na,1,2,,x\nb,1,3,,y\nc,3,2,,x\n",
         "u,v\n1,2\n1,3\n3,2\n",
         "node1,node2,weight\n1,2,7\n1,3,7\n3,2,7\n",
         "1,2,,\n1,3,,\n3,2\n,,,\n",
@@ -164,6 +167,13 @@ def test_an_undirected_file_that_lists_both_ways_is_not_doubled(read):
         ("paper,cites\nW1,W2|W3\n", "one id or several"),
         ("id,references\nW1,\"['W2', ...]\"\n", "line 2 has a list that was cut short"),
         ("1,2\n3,\x004\n", "zero byte"),
+        ("title,cited_title,source\nA,B,wos\n", "unclear which"),
+        ("citing,cited,cited2\n1,2,3\n", "must be joined in one"),
+        ("cited,score\nA1,5\nA2,7\n", "not ids of one kind"),
+        ("doi,cited_by\n10.1/a,3\n10.1/b,5\n", "not ids of one kind"),
+        ("pmid,year,cited_by\n1,1999,2 3\n", r"columns=\('cited_by', 'pmid'\)"),
+        ("Alpha\tcites\tBeta\nGamma\textends\tBeta\n", "unclear which"),
+        ("citing,cited\nW1,https://openalex.org/W2\nW2,W3\n", "one or two"),
     ],
 )
 def test_unclear_or_damaged_edges_are_refused(read, text, cause):
@@ -212,6 +222,8 @@ def test_labels(read, text, labels):
         ("id,community\n1,4\n2,4 5\n3,5\n", 4, 5),
         ("1 4\n2 4 5\n3 5\n", 4, 5),
         ("1\t4 \n2\t4 5 \n3\t5 \n", 4, 5),
+        ("# note\r\n1\t4 \r\n2\t4 5 \r\n3\t5 \r\n", 4, 5),
+        ('"1","4 "\n"2","4 5 "\n"3","5 "\n', 4, 5),
         ("1\t[4]\n2\t[4, 5]\n3\t[5]\n", 4, 5),
         ('id,communities\n1,"(4,)"\n2,"(4, 5)"\n3,"(5,)"\n', 4, 5),
         ("id,topics\n1,\"['a, c']\"\n2,\"['a, c' 'b']\"\n3,['b']\n", "a, c", "b"),
@@ -263,6 +275,7 @@ def test_published_covers_and_levels(data):
         ("id,community,Year\n1,a,1999\n2,b,NA\n", "year", np.array([1999, np.nan, np.nan])),
         ("node\tdate\n1\t1999-02\n2\t\n3\t1998-01\n", "date", np.array(["1999-02", "NaT", "1998-01"], "M8[D]")),
         ("id,a,b,when\n1,x,y,1999-02-03\n", "when", np.array(["1999-02-03", "NaT", "NaT"], "M8[D]")),
+        ("id,day\n1,19990203\n2,0\n", "day", np.array(["1999-02-03", "NaT", "NaT"], "M8[D]")),
         ("1 1999\n2 1990\n3 1995\n", 1, np.array([1999, 1990, 1995], np.int64)),
         ("1 1999 a\n2 1990 b\n3 1995 a\n", 1, np.array([1999, 1990, 1995], np.int64)),
     ],
@@ -363,3 +376,59 @@ def test_one_number_in_two_kinds_of_digit_is_refused(tmp_path):
     path.write_text(f"citing,cited\n{wide},10\n12,11\n", encoding="utf-8")
     with pytest.raises(ncg.ParameterError, match=f"11 and {wide} may be one or two"):
         ncg.read_graph(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Cited,Citing,Weight\n2,3,4\n2,1,0.5\n", {}),
+        ("from;to;value\n3;2;4\n1;2;0,5\n", {}),
+        ("from,to,weight,n\n3,2,9,4\n1,2,9,0.5\n", {"weight_column": "n"}),
+        ("3 2 4\n1 2 0.5\n", {}),
+        ("% asym posweighted\n3 2 4 1999\n1 2 .5 1998\n", {}),
+        ("3 2 {'weight': 4, 'a': 1}\n1 2 {'a': 1, 'weight': np.float64(0.5)}\n", {}),
+        ("*Vertices 3\n*Arcs\n3 2 4 c Red\n1 2 0.5\n", {}),
+        ("*Vertices 3\n*Matrix\n0 0.5 0\n0 0 0\n0 4 0\n", {}),
+        ("%%MatrixMarket matrix coordinate real general\n3 3 3\n3 2 4\n2 1 0\n1 2 0.5\n", {}),
+    ],
+)
+def test_weights(read, text, options):
+    assert list(read(text, **options).to_networkx().edges(data="weight")) == [(1, 2, 0.5), (3, 2, 4)]
+
+
+def test_columns_that_may_not_be_weights_are_left_out_with_a_note(read):
+    for text, note in [("1 2 1999\n3 2 1998\n", "weight_column"), ("from,to,weight\n1,2,high\n", "'high'")]:
+        assert not (g := read(text)).edge_data
+        assert note in g.notes[0]
+    for column, cause in [("weight", "must be numbers"), ("to", "holds ids"), ("n", "no column 'n'")]:
+        with pytest.raises(ncg.ParameterError, match=cause):
+            read("from,to,weight\n1,2,high\n", weight_column=column)
+
+
+def test_times_on_the_edges_go_to_their_papers(read):
+    text = "citing,cited,creation,citing_year,cited_year\n1,2,2003,2003,2001\n1,3,2003,2003,\n3,2,2002,2002,2001\n"
+    for column, times in [("creation", [2003, np.nan, 2002]), ("cited_year", [2003, 2001, 2002])]:
+        np.testing.assert_array_equal(read(text, time_column=column).node_data["time"], times)
+    with pytest.raises(ncg.ParameterError, match="several times"):
+        read("citing,cited,year\n1,2,2001\n1,3,2002\n", time_column="year")
+
+
+def test_parquet_keeps_lists_periods_and_a_consecutive_index(tmp_path):
+    (tmp_path / "e.csv").write_text("1,2\n")
+    months = pandas.PeriodIndex(["2001-05", None], freq="M")
+    nodes = pandas.DataFrame({"month": months, "field": [["a;b", "c"], ["c"]], "quarter": months.asfreq("Q")})
+    nodes.set_index(pandas.RangeIndex(1, 3)).to_parquet(tmp_path / "e.parquet")
+    g = ncg.read_graph(tmp_path / "e.csv", tmp_path / "e.parquet", time_column="month")
+    assert (g.labels, ncg.cover(g), g.node_data["time"].tolist()) == (
+        ("a;b", "c"),
+        [{1}, {1, 2}],
+        [date(2001, 5, 1), None],
+    )
+    with pytest.raises(ncg.ParameterError, match="got 'period"):
+        ncg.read_graph(tmp_path / "e.csv", tmp_path / "e.parquet", time_column="quarter")
+
+
+def test_a_data_frame_has_its_columns_found_as_a_file_does():
+    g = as_citation_graph(pandas.DataFrame({"pmid": [2, 3], "cited_by": [[1, 3], [1]]}))
+    assert contents(g)[2] == EDGES
+    assert as_citation_graph(pandas.DataFrame({"To": [1], "From": [2], "Weight": [5]})).edge_data["weight"] == [5]

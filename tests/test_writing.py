@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import igraph
+import networkx as nx
 import numpy as np
 import pytest
 from test_files import FORMATS, contents
@@ -208,3 +210,45 @@ def test_our_own_overlap_outliers_and_levels_make_way_for_a_plain_graph(tmp_path
     replace(RICH, truth=truth).write(tmp_path / name)
     NEW.write(tmp_path / name)
     assert contents(ncg.read_graph(tmp_path / name)) == contents(NEW)
+
+
+@pytest.mark.parametrize("name", [*FORMATS, "network.dat"])
+def test_weights_overlap_and_levels_come_back(tmp_path, name):
+    RICH.write(tmp_path / name)
+    g = ncg.read_graph(tmp_path / name)
+    assert g.edge_data["weight"].tolist() == [0.5, 2, 1e-7]
+    for ours, theirs in zip(RICH.truth.levels, g.truth.levels, strict=True):
+        np.testing.assert_array_equal(ours.memberships(), theirs.memberships())
+    if name == "g.tsv":
+        assert nx.read_weighted_edgelist(tmp_path / name).size("weight") == 2.5000001
+    if name == "network.dat":
+        (tmp_path / "community.dat").write_text("1\t1\n")
+        with pytest.raises(ncg.ParameterError, match="give the right one as labels"):
+            ncg.read_graph(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["g.csv", "g.parquet", "g.graphml"])
+@pytest.mark.parametrize("labels", [("{a, b}", "a;b"), (1, "a"), ("None", "1 2"), ("a", "a a"), (0.5, 2.0)])
+def test_ids_and_labels_that_look_like_something_else_come_back(tmp_path, name, labels):
+    g = ncg.CitationGraph(
+        indptr=[0, 0, 1, 3], indices=[0, 0, 1], community=[0, 1, -1], ids=["W1|W2", "1e+05", "[7]"], labels=labels
+    )
+    g.write(tmp_path / name)
+    back = ncg.read_graph(tmp_path / name)
+    assert (contents(back), back.truth.plain, back.node_data) == (contents(g), True, {})
+    if name == "g.graphml":
+        assert igraph.Graph.Read_GraphML(str(tmp_path / name)).ecount() == 3
+    with pytest.raises(ncg.ParameterError, match="is empty"):
+        replace(g, ids=["", "a", "b"]).write(tmp_path / name)
+
+
+def test_a_folder_that_denies_drafts_is_tried_once(tmp_path, monkeypatch):
+    def deny(*arguments):
+        tries.append(arguments)
+        raise PermissionError(13, "Access is denied")
+
+    tries = []
+    monkeypatch.setattr(Path, "mkdir", deny)
+    with pytest.raises(ncg.ParameterError, match="Access is denied"):
+        NEW.write(tmp_path / "g.tsv")
+    assert len(tries) == 1

@@ -54,8 +54,8 @@ def _from_numbers(times: Array, name: str) -> Array:
     if not any(YEARS[0] * scale <= low <= high < YEARS[1] * scale for scale in (100, 10_000)):
         return times
     distinct, places = np.unique(np.where(unknown, 0, times), return_inverse=True)
-    dates = [COMPACT.fullmatch(_text(number)) if number else "" for number in distinct.tolist()]
-    if None in dates:
+    dates = [COMPACT.fullmatch(_text(number)) for number in distinct.tolist()]
+    if dates.count(None) > unknown.any():
         return times
     moments = [_moment("-".join(filter(None, found.groups())), name) if found else None for found in dates]
     return np.array(moments, "datetime64[D]")[places]

@@ -52,10 +52,6 @@ def node_column(header: Sequence[str]) -> int | None:
     return exact if exact is not None else next(others, None)
 
 
-def list_column(header: Sequence[str]) -> int | None:
-    return next((place for place, name in enumerate(header) if LISTS.fullmatch(plain(name))), None)
-
-
 def names_both_ends(header: Sequence[str]) -> bool:
     return bool(_best(header, CITING) and _best(header, CITED))
 
@@ -64,7 +60,8 @@ def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
     """The citing and the cited column, and whether their names say so."""
     names = [plain(name) for name in header]
     filled = [place for place, name in enumerate(names) if name or len(header) == 2]  # without an index
-    citing, cited, lists, node = _best(header, CITING), _best(header, CITED), list_column(header), node_column(header)
+    citing, cited, node = _best(header, CITING), _best(header, CITED), node_column(header)
+    lists = next((place for place, name in enumerate(names) if LISTS.fullmatch(name)), None)
     ids = [place for place in filled if re.fullmatch(_ONLY_ID, names[place])]
     unclear = ParameterError(f"it is unclear which of {list(header[:12])} hold the edges; {SETTLE}")
     if len(cited) == 1 and any(re.fullmatch(rf"{names[cited[0]]}\d+", name) for name in names):
@@ -96,6 +93,9 @@ def edge_columns(header: Sequence[str]) -> tuple[int, int, bool]:
         return numbered[0], numbered[1], False
     if "u" in names and "v" in names:
         return names.index("u"), names.index("v"), True
+    if node is not None and len(citing) == 1 and CITED_BY.fullmatch(names[citing[0]]):
+        pair = header[citing[0]], header[node]
+        raise ParameterError(f"{pair[0]!r} may count citing papers or list them; give columns={pair} if it lists them")
     raise unclear
 
 

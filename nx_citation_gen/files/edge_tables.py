@@ -14,7 +14,7 @@ from ..errors import ParameterError
 from .arrow import first_row
 from .cell_kinds import has_digit, is_number
 from .chosen_columns import with_weights
-from .column_names import SETTLE, WEIGHT, edge_columns, first_of, plain
+from .column_names import SETTLE, WEIGHT, edge_columns, first_of, names_both_ends, plain
 from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents, Nodes, both_ways, from_ids, with_nodes
 from .ids import check_spelt_one_way
 from .names import ending, labels_beside
@@ -57,8 +57,9 @@ def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
             return _finished(contents, table, choices.reverse)
     table.require(cells[citing], cells[cited])
     contents = from_ids(cells[citing], cells[cited])
-    if not named:
+    if choices.columns is None and not names_both_ends(table.header or ()):
         _check_ends_are_alike(table, contents, citing, cited)
+    if not named:
         if choices.header is None and not table.header:
             _check_first_row_is_no_count(contents)
         if choices.reverse or ending(path) == ".cites":  # LINQS lists the cited first
@@ -100,6 +101,8 @@ def _further_columns(table: Table, ends: tuple[int, int], chosen: str | int | No
     decimals = table.width == 3 and any(is_number(row[2]) and "." in row[2] for row in table.sample if row[2:])
     third = 2 if table.width > 2 and (table.weighted or decimals) else None  # whole numbers may as well be times
     weight = table.find(chosen) if chosen is not None else first_of(WEIGHT, header) if header else third
+    if chosen is not None and weight in ends:
+        raise ParameterError(f"the column {chosen!r} holds ids, not weights")
     others = enumerate(header if header[:2] == ["source", "target"] else ())
     places = {name: place for place, name in others if place not in ends and plain(name) not in ("", "weight")}
     return places if weight is None or weight in ends else places | {"weight": weight}
@@ -154,8 +157,8 @@ def _check_ends_are_alike(table: Table, contents: Contents, citing: int, cited: 
     """Numbers beside words are nodes with their labels, and `(1` beside `2)` is no table."""
     rows = [row for row in table.sample if len(row) > max(citing, cited)]
     one, other = (
-        {(has_digit(row[place]), row[place].startswith(("(", "[")), row[place].endswith(":")) for row in rows}
-        for place in (citing, cited)
+        {(has_digit(cell), cell.isdecimal(), cell.startswith(("(", "[")), cell.endswith(":")) for cell in cells}
+        for cells in ([row[place] for row in rows] for place in (citing, cited))
     )
     if len(rows) > 1 and not one & other and not np.isin(contents.sources, contents.targets).any():
         raise ParameterError(f"{rows[0][citing][:60]!r} and {rows[0][cited][:60]!r} are not ids of one kind; {SETTLE}")

@@ -29,8 +29,9 @@ class GexfReader(XmlReader):
             defaults = self.found.defaults if self.owner == "node" else self.found.edge_defaults
             self.with_text(lambda text: give(defaults, title, self.converted(text, kind)))
         elif name == "node":
-            for own in ("label", "start", "timestamp"):
-                give(self.nodes[-1], own, attributes.get(own))
+            give(self.nodes[-1], "label", attributes.get("label"))
+            for own, several in [("start", "intervals"), ("timestamp", "timestamps")]:  # as in <[2001, 2003]>
+                give(self.nodes[-1], own, attributes.get(own, attributes.get(several, "")).split(",")[0].strip("<[]>"))
         elif name in ("spell", "timestamp") and owner == "node":  # the first one is when the node appears
             for own, key in [("start", "start"), ("timestamp", "timestamp"), ("timestamp", "value")]:
                 give(self.nodes[-1], own, None if own in self.nodes[-1] else attributes.get(key))

@@ -19,7 +19,7 @@ from .ids import check_spelt_one_way, integers_if_all
 # As Python, NumPy, JSON, PostgreSQL and R print a list, and one item of it.
 PRINTED = re.compile(r"""(?s)(?:[\[{]|c\(|\((?=['")]|\d+,))(.*)[\]})]|character\(0\)""")
 ITEM = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[^,\s][^,]*""")
-NUMBERS = re.compile(r"\s*\d+(?:[\s,]+\d+)*")
+NUMBERS = re.compile(r"\s*\d+(?:[\s,]+\d+)*[\s,]*")
 
 
 def with_levels(columns: Mapping[str, Array], chosen: Sequence[Array], exact: Collection[str] = ()) -> dict[str, Array]:

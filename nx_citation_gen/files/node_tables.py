@@ -21,7 +21,10 @@ MOST_OTHER_COLUMNS = 32  # more are features, as in LINQS's files
 
 def read_memberships(data: bytes) -> Nodes | None:
     """LFR's lines, of a node's number and those of all its communities. None if the text is another table."""
-    if not re.fullmatch(rb"[\d \t\r\n]++", data) or (words := Words(data, 1)).lengths.max(initial=0) < 3:
+    if (
+        not re.fullmatch(rb"(?:[#%].*+\n)*+[\d \t\n]++", data)
+        or (words := Words(data.replace(b"#", b"%"), 1)).lengths.max(initial=0) < 3
+    ):
         return None
     ids, counts = words.numbers(words.starts, pa.int64()), words.lengths - 1
     uneven = counts.min() < counts.max() and (np.diff(ids) == 1).all()

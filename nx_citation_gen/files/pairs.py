@@ -82,7 +82,7 @@ def _holds_only_what_we_write(labels: Path, g: Writable) -> bool:
                 text = pyarrow.csv.ConvertOptions(column_types={"id": pa.string(), "community": pa.string()})
                 form = pyarrow.csv.ParseOptions(delimiter=SEPARATORS[ending(labels)], newlines_in_values=True)
                 table = pyarrow.csv.read_csv(stream, parse_options=form, convert_options=text)
-        used = set()
+        used: set[str] = set()
         for name in filter(TRUTH.fullmatch, table.column_names):
             for cell in set(table[name].to_pylist()) - {None, ""}:
                 used.update(map(str, json.loads(cell) if "ies" in name else [cell]))

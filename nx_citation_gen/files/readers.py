@@ -19,7 +19,7 @@ from .matrix_market import read_matrix_market
 from .names import both_levels, compression, ending
 from .node_tables import read_memberships, read_nodes
 from .pajek import read_pajek, read_partition
-from .source import unpacked
+from .source import unpacked, with_plain_line_ends
 from .tables import ParquetTable, Table, TextTable
 
 TABLES = ("text", "parquet")
@@ -61,7 +61,7 @@ def with_labels_file(contents: Contents, path: Path, kind: str, choices: Choices
 
 def _nodes(path: Path, kind: str, choices: Choices) -> Nodes:
     free = choices.label_columns in [(), (1,)] and choices.time_column is None and ".cmty" not in path.name
-    if kind == "text" and free and (nodes := read_memberships(unpacked(path))):
+    if kind == "text" and free and (nodes := read_memberships(with_plain_line_ends(unpacked(path)))):
         return nodes
     return read_nodes(_table(path, kind, choices, [*choices.label_columns, choices.time_column]), path.name, choices)
 

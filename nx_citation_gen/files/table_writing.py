@@ -47,11 +47,11 @@ def write_labels(g: Writable, file: BinaryIO, ending: str) -> None:
 
 
 def _reads_as_written(labels: Iterable[Any]) -> bool:
-    """A label such as `{a, b}` would be read as two, unless a JSON list beside it shows that it is one."""
+    """The label `{a, b}` would be read as two, and 0.5 as text, unless a JSON list beside it says otherwise."""
     from .label_lists import lists_in
 
     with suppress(ParameterError):
-        return not lists_in(map(str, labels))
+        return set(map(type, labels)) in ({int}, {str}) and not lists_in(labels)
     return False
 
 

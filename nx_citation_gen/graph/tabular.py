@@ -9,7 +9,7 @@ import numpy as np
 from ..basics import memory
 from ..basics.parameters import Array, refuse
 from ..errors import ParameterError
-from ..files.column_names import edge_columns, list_column
+from ..files.column_names import CITED_BY, LISTS, WEIGHT, edge_columns, first_of, plain
 
 
 def is_edge_table(G: Any) -> bool:
@@ -43,10 +43,13 @@ def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array,
 
     if table.shape[1] < 2:
         refuse("a table of edges", "at least two columns wide", list(table.columns))
+    header = [str(name) for name in table.columns]
     try:
-        citing, cited, _ = edge_columns([str(name) for name in table.columns])
+        citing, cited, _ = edge_columns(header)
     except ParameterError:
         refuse("the table's columns", "two, or named citing and cited (or source and target)", list(table.columns))
+    turned = bool(CITED_BY.fullmatch(plain(header[citing])))  # its rows may list the papers that cite one
+    citing, cited = (cited, citing) if turned else (citing, cited)
     sources, targets = (table.iloc[:, place].reset_index(drop=True) for place in (citing, cited))
     papers = sources[:0]
     if targets.dtype == object and any(isinstance(cell, list | set | np.ndarray) for cell in targets):
@@ -59,7 +62,7 @@ def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array,
     own = [int(node) if isinstance(node, float) and node.is_integer() else node for node in distinct.tolist()]
     if {str(node) for node in own if type(node) is int} & set(own):
         raise ParameterError("the table has the same id as a number and as text; give both columns one type")
-    named = list_column([str(table.columns[cited])]) is not None and not len(papers)
+    named = (turned or bool(LISTS.fullmatch(plain(header[cited])))) and not len(papers)
     joined = re.compile(r"\[\]|\[['\"].*|.*\|.*" + "|.*[;, ].*" * named)
     cited_only = set(own) - set(sources.unique().tolist())
     for text in sorted(node for node in cited_only if isinstance(node, str) and joined.fullmatch(node))[:1]:
@@ -69,8 +72,15 @@ def edges_of_table(table: Any, community: Any) -> tuple[list[Any], Array, Array,
     places = np.array([position[node] for node in own], np.int32)[places[len(papers) :]]
     # Where a row lists a paper's references, its other columns describe the paper and not an edge.
     others = [] if len(papers) else [place for place in range(table.shape[1]) if place not in (citing, cited)]
-    edge_data = {str(table.columns[place]): table.iloc[:, place].to_numpy() for place in others}
-    return nodes, places[: len(sources)], places[len(sources) :], edge_data
+    if (
+        (weight := first_of(WEIGHT, header)) is not None
+        and weight in others
+        and table.dtypes.iloc[weight].kind in "iuf"
+    ):
+        header[weight] = "weight"
+    edge_data = {header[place]: table.iloc[:, place].to_numpy() for place in others}
+    first, second = places[: len(sources)], places[len(sources) :]
+    return (nodes, second, first, edge_data) if turned else (nodes, first, second, edge_data)
 
 
 def _listed_nodes(own: list[Any], community: Any) -> list[Any]:
