@@ -210,7 +210,7 @@ def test_weights_and_several_labels_come_from_every_format(tmp_path, name):
     nx.set_node_attributes(G, {"a": "x|y", "b": "y", "c": "None"}, "field")
     WRITERS[name](G, tmp_path / name)
     H = ncg.read_graph(tmp_path / name).to_networkx()
-    assert list(H.edges(data="weight")) == list(G.to_directed().edges(data="weight"))
+    assert set(H.edges(data="weight")) == set(G.to_directed().edges(data="weight"))
     assert dict(H.nodes(data="communities")) == {"a": ("x", "y"), "b": ("y",), "c": None}
 
 

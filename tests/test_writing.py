@@ -239,7 +239,7 @@ def test_ids_and_labels_that_look_like_something_else_come_back(tmp_path, name, 
     if name == "g.graphml":
         assert igraph.Graph.Read_GraphML(str(tmp_path / name)).ecount() == 3
     with pytest.raises(ncg.ParameterError, match="is empty"):
-        replace(g, ids=["", "a", "b"]).write(tmp_path / name)
+        replace(g, ids=["", "a", "b"]).write(tmp_path / f"other_{name}")
 
 
 def test_a_folder_that_denies_drafts_is_tried_once(tmp_path, monkeypatch):

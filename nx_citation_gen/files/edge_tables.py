@@ -31,6 +31,7 @@ SAYS_UNDIRECTED = re.compile(
 SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b", re.IGNORECASE)
 KONECT = re.compile(r"%\s*a?sym\b")
 UNDIRECTED_KINDS = ("undirected", "mutual", "false")  # in Gephi's column `Type`, or in one called `directed`
+WHOLE = re.compile(r"-?\d+(\.0)?")
 USUAL_COLUMNS = 4  # two ids, a weight and a time
 MOST_UNNAMED_COLUMNS = 10
 
@@ -48,34 +49,57 @@ def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
     places = [citing, cited, *further.values(), *([] if kind is None else [kind])]
     cells = dict(zip(places, table.read(places, short), strict=True))
     _check_header_is_not_repeated(table, {place: cells[place] for place in (citing, cited)})
-    for papers, others in () if table.verbatim else [(citing, cited), (cited, citing)]:
-        if looks_like_lists(cells[papers], cells[others], (table.header or [""] * table.width)[others], choices):
-            if choices.weight_column is not None:
-                raise ParameterError("its rows list a paper's references, so weight_column does not apply")
-            contents = from_ids(*split_lists(cells[papers], cells[others], table)[:: 1 if papers == citing else -1])
-            contents = with_nodes(contents, nodes_of_papers(table, papers, others, choices), add=True)
-            return _finished(contents, table, choices.reverse)
-    table.require(cells[citing], cells[cited])
-    contents = from_ids(cells[citing], cells[cited])
-    if choices.columns is None and not names_both_ends(table.header or ()):
-        _check_ends_are_alike(table, contents, citing, cited)
-    if not named:
-        if choices.header is None and not table.header:
+    undirected: Any = any(map(SAYS_UNDIRECTED.match, table.comments))
+    if contents := _from_lists(table, cells, citing, cited, choices):
+        named = True
+    else:
+        table.require(cells[citing], cells[cited])
+        contents = from_ids(cells[citing], cells[cited])
+        if choices.columns is None and not names_both_ends(table.header or ()):
+            _check_ends_are_alike(table, contents, citing, cited)
+        if not (named or table.header) and choices.header is None:
             _check_first_row_is_no_count(contents)
-        if choices.reverse or ending(path) == ".cites":  # LINQS lists the cited first
+        if not named and (choices.reverse or ending(path) == ".cites"):  # LINQS lists the cited first
             contents = contents.turned()
+        contents = _with_columns(contents, table, cells, further, choices)
+        if kind is not None and pa.types.is_string(cells[kind].type):
+            undirected |= np.asarray(pc.is_in(pc.utf8_lower(cells[kind]), pa.array(UNDIRECTED_KINDS)))
+    if not table.verbatim:
+        check_spelt_one_way(contents.ids, "id")
+    contents = contents.noting(*table.notes)
+    if named and choices.reverse:
+        contents = contents.noting("The columns are named, so reverse was not applied.")
+    already_both_ways = np.any(undirected) and _is_symmetric(contents)
+    return contents.noting(UNDIRECTED) if already_both_ways else both_ways(contents, undirected)
+
+
+def _from_lists(table: Table, cells: dict[int, Any], citing: int, cited: int, choices: Choices) -> Contents | None:
+    """The graph, if each row lists a paper's references or the papers that cite it."""
+    for papers, others in () if table.verbatim else [(citing, cited), (cited, citing)]:
+        if looks_like_lists(cells[papers], cells[others], table.header[others] if table.header else "", choices):
+            if choices.weight_column is not None:
+                raise ParameterError("its rows hold lists of papers, so weight_column does not apply")
+            ends = split_lists(cells[papers], cells[others], table)
+            contents = from_ids(*(ends if papers == citing else ends[::-1]))
+            return with_nodes(contents, nodes_of_papers(table, papers, others, choices), add=True)
+    return None
+
+
+def _with_columns(
+    contents: Contents, table: Table, cells: dict[int, Any], further: dict[str, int], choices: Choices
+) -> Contents:
+    """With what the table says of its edges beyond their ends. `cells` has the columns that were read."""
     columns = {name: typed(cells[place], table.is_text) for name, place in further.items() if name != "weight"}
     contents = replace(contents, edge_columns=columns)
+    time = None if choices.time_column is None else table.position(choices.time_column)
+    if time is not None and time not in list(cells)[:2]:
+        contents = _with_times(contents, table, time)
     if "weight" in further:
-        contents = with_weights(contents, cells[further["weight"]], choices.weight_column is not None)
-    if choices.time_column is not None and (time := table.position(choices.time_column)) not in (None, citing, cited):
-        contents, places = _with_times(contents, table, time), [*places, time]
-    names = [name for place, name in enumerate(table.header or range(table.width)) if place not in places]
-    if "weight" not in further and (names := [name for name in names if plain(str(name))]):
-        contents = contents.noting(f"The columns {names[:12]} were left out; weight_column can make one the weights.")
-    kinds = pc.utf8_lower(cells[kind]) if kind is not None and pa.types.is_string(cells[kind].type) else None
-    undirected = kinds is not None and np.asarray(pc.is_in(kinds, pa.array(UNDIRECTED_KINDS)))
-    return _finished(contents, table, choices.reverse and named, undirected)
+        return with_weights(contents, cells[further["weight"]], choices.weight_column is not None)
+    others = (name for place, name in enumerate(table.header or range(table.width)) if place not in (*cells, time))
+    if names := [name for name in others if plain(str(name))]:
+        return contents.noting(f"The columns {names[:12]} were left out; weight_column can make one the weights.")
+    return contents
 
 
 def _ends(table: Table, ending: str, columns: Any, surely_edges: bool) -> tuple[int, int, bool]:
@@ -108,7 +132,7 @@ def _further_columns(table: Table, ends: tuple[int, int], chosen: str | int | No
     return places if weight is None or weight in ends else places | {"weight": weight}
 
 
-def _with_times(contents: Contents, table: Table, place: Any) -> Contents:
+def _with_times(contents: Contents, table: Table, place: int) -> Contents:
     """A time on an edge is the citing paper's, unless names such as `citing_year` and `cited_year` say whose it is."""
     name = plain(table.header[place]) if table.header else ""
     as_citing = name.replace("cited", "citing").replace("target", "source")
@@ -120,16 +144,6 @@ def _with_times(contents: Contents, table: Table, place: Any) -> Contents:
     pairs = pairs.group_by(["node", "time"], use_threads=False).aggregate([])
     nodes = Nodes(contents.ids.take(pairs["node"]), {CHOSEN_TIME: typed(pairs["time"], table.is_text)})
     return with_nodes(contents, nodes, add=False)
-
-
-def _finished(contents: Contents, table: Table, not_reversed: bool, undirected: Any = False) -> Contents:
-    if not table.verbatim:
-        check_spelt_one_way(contents.ids, "id")
-    contents = contents.noting(*table.notes, *["The columns are named, so reverse was not applied."] * not_reversed)
-    undirected = any(map(SAYS_UNDIRECTED.match, table.comments)) or undirected
-    if np.any(undirected) and _is_symmetric(contents):
-        return contents.noting(UNDIRECTED)
-    return both_ways(contents, undirected)
 
 
 def _check_first_two_are_edges(table: Table) -> None:
@@ -157,7 +171,10 @@ def _check_ends_are_alike(table: Table, contents: Contents, citing: int, cited: 
     """Numbers beside words are nodes with their labels, and `(1` beside `2)` is no table."""
     rows = [row for row in table.sample if len(row) > max(citing, cited)]
     one, other = (
-        {(has_digit(cell), cell.isdecimal(), cell.startswith(("(", "[")), cell.endswith(":")) for cell in cells}
+        {
+            (has_digit(cell), bool(WHOLE.fullmatch(cell)), cell.startswith(("(", "[")), cell.endswith(":"))
+            for cell in cells
+        }
         for cells in ([row[place] for row in rows] for place in (citing, cited))
     )
     if len(rows) > 1 and not one & other and not np.isin(contents.sources, contents.targets).any():

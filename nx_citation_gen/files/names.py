@@ -5,7 +5,7 @@ from pathlib import Path
 from ..basics.atomic import PathLike
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd", ".graphmlz": "gzip"}
-LFR_LABELS = "community", "community_first_level", "community_second_level"
+LFR_LABELS = ["community", "community_first_level", "community_second_level"]
 
 
 def compression(path: PathLike) -> str | None:
@@ -33,4 +33,4 @@ def labels_beside(edges: PathLike) -> list[Path]:
 def both_levels(labels: PathLike) -> list[Path]:
     """The file, and if it is LFR's first level, the second one too."""
     path = Path(labels)
-    return list(dict.fromkeys([path, path.with_name(path.name.replace("_first_level", "_second_level"))]))
+    return list(dict.fromkeys([path, path.with_name(path.name.replace(LFR_LABELS[1], LFR_LABELS[2]))]))

@@ -25,7 +25,8 @@ def check_labels_beside(edges: PathLike, labels: PathLike | None, g: Writable | 
 
     Before the graph is made, `g` is None, and their contents are not yet judged.
     """
-    named = [path.resolve() for path in both_levels(labels)] if labels else []
+    levels = None if g is None else len(g.truth.levels)
+    named = [path.resolve() for path in both_levels(labels)[:levels]] if labels else []
     for beside in labels_beside(edges):
         unasked = beside.exists() and beside.resolve() not in named
         if unasked and not (Path(edges).is_file() and (g is None or _holds_only_what_we_write(beside, g))):

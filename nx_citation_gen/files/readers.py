@@ -46,8 +46,8 @@ def with_labels_file(contents: Contents, path: Path, kind: str, choices: Choices
         contents = _joined(contents, _nodes(path, kind, choices), of_table)
         for second in filter(Path.is_file, both_levels(path)[1:]):
             nodes = _nodes(second, kind, Choices())
-            level = Nodes(nodes.ids, {"community_1": nodes.columns[COMMUNITY]}, (f"Level 1 read from {second}.",))
-            contents = with_nodes(contents, level, add=False)
+            level = {"community_1": nodes.columns[COMMUNITY]} if COMMUNITY in nodes.columns else {}
+            contents = with_nodes(contents, Nodes(nodes.ids, level, (f"Level 1 read from {second}.",)), add=False)
         return contents
     if kind not in ("partition", "pajek"):
         raise ParameterError(f"it is a whole graph ({kind}); labels come from a table, or from a Pajek partition")

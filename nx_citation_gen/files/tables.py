@@ -76,7 +76,7 @@ class TextTable(Table):
             self.weighted = b"'weight': " in data
             kept = r"\1\2" * self.weighted + "\n"
             data = pc.replace_substring_regex(as_arrow(data), EDGE_ATTRIBUTES + "\n", kept)[0].as_py()
-        self.verbatim = bool(re.match(rb'source[,\t]target.*\n"', data))
+        self.verbatim = bool(re.match(rb'source[,\t]target.*\n".*"[,\t]"', data))
         layout = find_layout(data, ending, header, [plain(name) for name in given if isinstance(name, str)])
         self.comments, self.sample, self.guess = layout.comments, layout.sample, layout.guess
         self.header = layout.header and [re.sub(ESCAPED, r"\1", name) for name in layout.header]

@@ -60,6 +60,6 @@ def texts_of(names: Iterable[Any]) -> list[str]:
 
 def check_not_empty(g: Writable) -> None:
     """A reader takes an empty text for a missing value."""
-    labels = [level.names[place] for level in g.truth.levels if level.labels for place in set(level.memberships()[1])]
-    if "" in labels or (g.ids is not None and g.ids.dtype.kind in "OU" and "" in g.ids.tolist()):
+    empty = [level.names.index("") in level.memberships()[1] for level in g.truth.levels if "" in (level.labels or ())]
+    if any(empty) or (g.ids is not None and "" in g.ids.tolist()):
         raise ParameterError("an id or a label is empty, and would be read as missing; write .npz instead")
