@@ -294,6 +294,7 @@ def test_any_small_graph_gives_a_usable_model(edges, labels, method):
     assert not pandas.DataFrame(fit.table()).isna().any(axis=None)
 
 
+@pytest.mark.slow
 def test_sixty_thousand_communities():
     g = PricePareto(60_000, 3, 0.5, mu=0.5).sample(600_000, 1)
     fit = PricePareto.fit(g)

@@ -43,11 +43,11 @@ def sampler(N, simple=True, initial=None, **parameters):
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.75, "mu": 0.5, "simple": False},
         {"N": 6, "p": [1.0], "m": 2, "rho": 0.5, "q": 0.5},
         {"N": 7, "p": [1.0], "m": 1, "rho": 0.5, "q": 0.9},
-        {"N": 6, "p": [1.0], "m": 1.5, "rho": 0.5, "q": 1e-60},
+        slow({"N": 6, "p": [1.0], "m": 1.5, "rho": 0.5, "q": 1e-60}),
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "q": 0.25},
         {"N": 5, "p": [1.0], "m": 1, "rho": 0.75, "out_variance": 0.5},
         {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "initial": SEED_GRAPH},
-        {"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.75, "mu": 0.5, "q": 0.5, "initial": SEED_GRAPH},
+        slow({"N": 6, "p": [0.5, 0.5], "m": 2, "rho": 0.75, "mu": 0.5, "q": 0.5, "initial": SEED_GRAPH}),
         {"N": 5, "p": [2, 3], "m": 2, "rho": 0.5, "q": [0.25, 1]},
         {"N": 5, "p": [4, 1], "m": 1.25, "rho": 0.5, "mu": [0.5, 1]},
         slow({"N": 4, "p": [3, 1], "m": 1, "rho": 0.5, "mu": [0.25, 1], "out_variance": 0.5}),
@@ -76,12 +76,12 @@ def test_tiny_graphs_have_their_exact_probabilities(case):
         {"mu": [0.1, 0.6, 0.9]},
         {"q": 0.97},
         {"q": 0.7, "rho": 0.9, "out_variance": 20},
-        {"q": 0.999, "mu": 0.5, "out_variance": [3, 5, 9], "simple": False},
+        slow({"q": 0.999, "mu": 0.5, "out_variance": [3, 5, 9], "simple": False}),
         slow({"q": [0.7, 1, 0.97]}),
         {"mu": [0.3, 0.6, 0.9], "flows": CYCLE},
         slow({"flows": [[1, 2, 1], [3, 1, 0], [1, 2, 9]], "q": [0.9, 0.99, 1], "out_variance": 12}),
         slow({"max_degree": 12}),
-        {"mu": 0.3, "densification": [0.5, 2, 1.3], "out_variance": 6},
+        slow({"mu": 0.3, "densification": [0.5, 2, 1.3], "out_variance": 6}),
         {"max_degree": 9, "mu": 0.6, "q": [0.7, 1, 0.97], "out_variance": 12},
         slow({"max_degree": 14, "mu": 0.5, "flows": CYCLE, "simple": False}),
     ],
@@ -94,7 +94,7 @@ def test_agrees_with_the_naive_simulator(options):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"max_degree": 5}, {"max_degree": 5, "q": 0.99}, {"max_degree": 5, "q": 1}], ids=str
+    "options", [{}, {"max_degree": 5}, slow({"max_degree": 5, "q": 0.99}), slow({"max_degree": 5, "q": 1})], ids=str
 )
 def test_long_histories_agree_across_changes_of_scale_and_removals_of_full_nodes(options):
     case = {"N": 420, "p": [1.0], "m": 2, "rho": 0.6, "q": 0.3, "out_variance": 6} | options

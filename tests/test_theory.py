@@ -128,7 +128,7 @@ def test_topic_spaces_first_nodes_agree_with_generated_graphs(change):
     ids=lambda value: str(value)[:70] if isinstance(value, ncg.Model) else "",
 )
 def test_theory_by_simulation_agrees_with_the_naive_simulators(model, simulate, N):
-    parameters = {name: value for name, value in model.parameters.items() if value is not None}
+    parameters = {name: value for name, value in model._stated_parameters.items() if value is not None}
     samples = []
     for seed in range(300):
         community, lists = reference.sampled(partial(simulate, N=N, **parameters), seed)
