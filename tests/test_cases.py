@@ -25,7 +25,7 @@ CAUSES = {
     "edge_index_rows.csv": "unclear which",
     "no_citing_column.csv": "lack the citing",
     "nbsp_in_id.csv": r"Moreau 2001 and Moreau.xa02001 may be one or two",
-    "references_across_columns.csv": "must be joined in one",
+    "references_across_columns.csv": "join them in one",
     "sizes_in_comment.mtx": "must give the rows",
     "provenance.csv": "unclear which",
 }

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ..errors import ParameterError
 from .arrow import first_row
-from .cell_kinds import has_digit, is_number
+from .cell_kinds import has_digit, is_number, shape
 from .chosen_columns import with_weights
 from .column_names import SETTLE, WEIGHT, edge_columns, first_of, names_both_ends, plain
 from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents, Nodes, both_ways, from_ids, with_nodes
@@ -111,6 +111,9 @@ def _ends(table: Table, ending: str, columns: Any, surely_edges: bool) -> tuple[
             raise ParameterError("the citing and the cited column must differ")
         return table.find(columns[0]), table.find(columns[1]), True
     if table.header:
+        uneven = len({len([*filter(None, row)]) for row in table.sample}) > 1
+        if uneven and table.width > 2 and len(set(map(shape, table.header[1:]))) == 1:  # as in ref1, ref2, ref3
+            raise ParameterError("its references are spread over several columns; join them in one, between bars")
         return edge_columns(table.header)
     if ending == ".sif" and table.width == 3:  # Cytoscape puts the relation between the two nodes
         return 0, 2, False

@@ -15,7 +15,7 @@ from .arrow import all_match, contiguous, first_row
 
 LINK = r"^https?://(?:\w+\.)?(?:doi|openalex|arxiv|ncbi\.nlm\.nih)\.\w+/(?:abs/|works/)?|^doi:"
 SHORTENED = r"^\d+(\.\d+)?[eE]\+\d\d$"  # as R and Excel write long numbers
-ODD = rf"[^ -~]|^ | $|^\d+\.0$|{SHORTENED}"  # data frames turn whole numbers into decimals once a column has a gap
+ODD = rf"^ |^\d+\.0$|{SHORTENED}"  # data frames turn whole numbers into decimals once a column has a gap
 SPELLING = rf"{LINK}|^(\d+)\.0$|^\s+|\s+$|[\x{{200b}}\x{{feff}}]"
 SAVETXT = r"^-?\d\.\d{18}e\+(0\d|1[0-4])$"  # NumPy's default, which keeps every digit of an id
 
@@ -54,7 +54,8 @@ def check_spelt_one_way(names: Any, what: str, loosely: bool = False) -> None:
     if not pa.types.is_string(names.type) or not len(names):
         return
     one_site = pc.all(pc.starts_with(names, names[0].as_py()[:16])).as_py()  # spares the work where all are links
-    odd = pc.match_substring_regex(names, ODD if one_site else f"{ODD}|{LINK}")
+    odd = pc.match_substring_regex(names, f"^(?:{ODD})" if one_site else f"^(?:{ODD}|{LINK})")
+    odd = pc.or_(odd, pc.or_(pc.invert(pc.string_is_ascii(names)), pc.ends_with(names, " ")))
     for name in names.filter(odd).filter(pc.match_substring_regex(names.filter(odd), SHORTENED))[:1].to_pylist():
         raise ParameterError(f"the {what} {name} is a number that was shortened on saving; write it in full")
     if loosely or pc.any(odd).as_py():
