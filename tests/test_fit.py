@@ -345,8 +345,9 @@ def test_plots_draw_the_data():
     fit = PricePareto.fit(g)
     for method in ("finite", "paper"):
         ax = ncg.plot_survival(fit, method=method)
-        assert len(ax.lines) == 2 * len(ax.get_legend().texts) == 4
-        assert ax.lines[0].get_ydata()[0] == np.mean(g.in_degree()[g.community == 0] >= 1)
+        assert [len(panel.lines) for panel in ax.figure.axes] == [2, 2]
+        worst = np.argmax([row["ks"] * row["nodes"] ** 0.5 for row in fit.table()[:-1]])
+        assert ax.lines[0].get_ydata()[0] == np.mean(g.in_degree()[g.community == worst] >= 1)
     with pytest.raises(ncg.ParameterError, match="the result of a fit"):
         ncg.plot_survival(g)
     ax.figure.canvas.draw()

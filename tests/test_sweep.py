@@ -59,9 +59,8 @@ def test_baselines_match_the_model():
     assert table["mixing"].to_numpy() == pytest.approx(table["mu"], abs=0.02)
     of_model = table.groupby(["mu", "seed"])["mean_degree"].transform("first")
     assert table["mean_degree"].to_numpy() == pytest.approx(of_model, rel=0.05)
-    ax = ncg.plot_sweep(table, x="mixing")
-    assert len(ax.lines) == len(ax.collections) == 3
-    assert ax.lines[1].get_xdata() == pytest.approx(table.query("generator == 'SBM'").groupby("mu")["mixing"].mean())
+    _, sbm, _ = ncg.plot_sweep(table, x="mixing").figure.axes
+    assert sbm.lines[0].get_xdata() == pytest.approx(table.query("generator == 'SBM'").groupby("mu")["mixing"].mean())
 
 
 def test_results_do_not_depend_on_the_workers():
@@ -204,7 +203,7 @@ def test_names_and_arrays_in_a_model(tmp_path):
     table = run(baselines="sbm")
     assert table["error"].isna().all()
     pandas.testing.assert_frame_equal(table, run(baselines="sbm"))
-    assert list(ncg.plot_sweep(table).lines[0].get_xdata()) == ["[0.1, 0.2]", "[0.3, 0.4]"]
+    assert [text.get_text() for text in ncg.plot_sweep(table).get_xticklabels()] == ["[0.1, 0.2]", "[0.3, 0.4]"]
 
 
 def test_topic_space_sweeps_over_its_flows(tmp_path):
@@ -219,14 +218,11 @@ def test_topic_space_sweeps_over_its_flows(tmp_path):
 def test_plots_follow_the_grid():
     table = ncg.sweep(MODEL, None, {"N": [200, 100], "resolution": [1, 4]}, 2, ["leiden", "greedy"])
     ax = ncg.plot_sweep(table, x="N", y="communities")
-    assert [line.get_label() for line in ax.lines] == [
-        *(f"PricePareto, leiden, resolution = {value}" for value in (1, 4)),
-        "PricePareto, greedy",
-    ]
+    assert [line.get_label() for line in ax.lines] == [*(f"leiden, resolution = {value}" for value in (1, 4)), "greedy"]
     means = table.query("resolution == 4").groupby("N")["communities"].mean()
     assert ax.lines[1].get_xydata().tolist() == means.reset_index().to_numpy().tolist()
     greedy = table.query("detector == 'greedy'")
-    assert ncg.plot_sweep(greedy, "nmi").get_xlabel() == "N"
+    assert ncg.plot_sweep(greedy, "nmi").get_xlabel() == "number of nodes"
     level = ncg.plot_sweep(table.query("N == 100")).lines[1]
     assert level.get_ydata() == pytest.approx([greedy.query("N == 100")["ami"].mean()] * 2)
     for wrong in [{"x": "size"}, {"y": "detector"}, {"y": "error"}]:

@@ -9,6 +9,7 @@ import re
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -110,7 +111,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.pool: Any = None
-        self.job = ""
+        self.job, self.last_used = "", time.monotonic()
         self.stopped = False  # by its job's end; it then starts no other process
 
     def join(self, job: str) -> None:
@@ -123,6 +124,8 @@ class Worker:
                 self.end()
 
     def call(self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None) -> Result:
+        if time.monotonic() - self.last_used > IDLE_SECONDS:  # it may be just leaving, which loky would warn about
+            self.end()
         try:
             future = self.submit(function, *arguments)
             waited = 0.0
@@ -138,6 +141,8 @@ class Worker:
                 codes = re.search(r"exit codes of the workers are \{(.*?)\}", str(error))
                 raise WorkerCrashed(f"the worker process ended with {codes[1]}" if codes else str(error)) from error
             raise
+        finally:
+            self.last_used = time.monotonic()
         return future.result()
 
     def end(self) -> None:
@@ -159,7 +164,7 @@ class Worker:
                     "initargs": self.lifeline[:1],
                     "context": loky.backend.get_context("loky"),
                 }
-                self.pool = loky.ProcessPoolExecutor(1, timeout=IDLE_SECONDS, **start)
+                self.pool = loky.ProcessPoolExecutor(1, timeout=1.5 * IDLE_SECONDS, **start)
             # A daemon, such as Dask's worker, may have no children lest they outlive it. The lifeline sees to that.
             was_daemon, process.daemon = process.daemon, False
             try:

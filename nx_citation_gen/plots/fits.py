@@ -1,6 +1,7 @@
 """A fit beside what it was fitted to."""
 
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,22 +11,39 @@ from ..basics.parameters import Array, one_of, refuse
 from ..errors import ParameterError
 from ..model.fitting.ages import reference_ages, time_unit
 from ..model.fitting.result import Fit
-from .axes import MOST_CURVES, axes_or_new, finish, literal
+from .axes import axes_or_new, finish, literal
+from .panels import COLOURS, Panels
 
-MOST_AGES = 80
+MOST_AGES, MOST_COMMUNITIES = 80, 8
 
 
-def plot_survival(fit: Fit, communities: Iterable[Any] | None = None, method: str = "finite", ax: Any = None) -> Any:
-    """Observed (dots) against modelled (lines) shares of nodes with at least each in-degree.
+def plot_survival(
+    fit: Fit,
+    communities: Iterable[Any] | None = None,
+    method: str = "finite",
+    ax: Any = None,
+    *,
+    width: float | None = None,
+) -> Any:
+    """Observed (dots) against modelled (lines) shares of nodes with at least each in-degree, a panel per community.
 
     Parameters
     ----------
     fit : Fit
     communities : list of labels, optional
-        By default the ten largest. An empty list gives the whole graph.
+        By default up to eight, the worst-fitted first: by the Kolmogorov-Smirnov distance times the square root of the
+        size, since small communities differ by chance. An empty list gives the whole graph.
     method : {"finite", "paper"}
         The model's own graphs, or the published distribution.
-    ax : matplotlib axes, optional
+    ax : matplotlib axes, a list of them, or an empty figure, optional
+        If there is only one, all communities share it.
+    width : float, optional
+        Of the figure, in inches, as in :func:`plot_sweep`.
+
+    Returns
+    -------
+    matplotlib axes
+        The first panel. Its ``figure`` holds them all.
 
     See Also
     --------
@@ -34,28 +52,32 @@ def plot_survival(fit: Fit, communities: Iterable[Any] | None = None, method: st
     Examples
     --------
     >>> fit = ncg.PricePareto.fit(ncg.PricePareto(2, 5, 0.5).sample(1000, seed=1))
-    >>> ncg.plot_survival(fit).get_legend().get_title().get_text().splitlines()
-    ['dots: observed', 'lines: model']
+    >>> sorted(panel.get_title() for panel in ncg.plot_survival(fit).figure.axes)
+    ['community 0', 'community 1']
     """
     g, method = _checked(fit).graph, one_of("method", method, ("finite", "paper"))
-    largest = np.sort(np.argsort(-np.bincount(g.community), kind="stable")[:MOST_CURVES]).tolist()
-    indices = largest if communities is None else [_index(fit, label) for label in communities]
-    ax, degree = axes_or_new(ax), g.in_degree()
-    for index in indices or [None]:
+    indices: list[Any] = _worst(fit) if communities is None else [_index(fit, label) for label in communities]
+    panels, degree = Panels(len(indices := indices or [None]), ax, width), g.in_degree()
+    shared, titles = len(panels.axes) < len(indices), []
+    legend: dict[str, Any] = {}
+    modelled = "model" if method == "finite" else "published distribution"
+    for place, index in enumerate(indices):
         observed = degree if index is None else degree[g.community == index]
-        k, share = _at_least(observed)
-        name = "whole graph" if index is None or fit.labels == (0,) else str(fit.labels[index])
-        (dots,) = ax.loglog(k, share, "o", markersize=3, label=literal(name))
+        panel, colour = panels.axes[0 if shared else place], COLOURS[place * shared % len(COLOURS)]
+        marker = "os"[shared and place >= len(COLOURS)]
+        (dots,) = panel.loglog(*_at_least(observed), marker, markersize=2.5, color=colour)
         if method == "finite":
             runs = [run.in_degree[(run.community == index) | (index is None)] for run in fit.replica_summaries]
             k, share = _at_least(np.concatenate(runs))
         else:
             k = np.arange(1, 2 * observed.max() + 2)
             share = fit.model.degree_distribution(len(g), index, method).sf(k - 1e-9)
-        ax.loglog(k[share > 0.3 / len(observed)], share[share > 0.3 / len(observed)], color=dots.get_color())
-    finish(ax, "in-degree k", "share of nodes with at least k")
-    ax.get_legend().set_title("dots: observed\nlines: " + ("model" if method == "finite" else "published distribution"))
-    return ax
+        shown = share > 0.3 / len(observed)
+        (line,) = panel.loglog(k[shown], share[shown], color=colour if shared else COLOURS[1], linewidth=1.1)
+        titles.append(_title(fit, index))
+        legend |= {titles[-1]: dots} if shared else {"observed": dots, modelled: line}
+    titles = [f"dots: observed; lines: {modelled}"] if shared else titles
+    return panels.finish("citations", "share cited at\nleast so often", titles, legend)
 
 
 def plot_ages(fit: Fit, ax: Any = None) -> Any:
@@ -90,11 +112,26 @@ def plot_ages(fit: Fit, ax: Any = None) -> Any:
 
 
 def draw_overview(fit: Fit, figure: Any) -> None:
-    """Every plot that applies to the fit, side by side."""
-    plots: list[Any] = [plot_survival, plot_ages] if "time" in fit.graph.node_data else [plot_survival]
-    figure.set_size_inches(6 * len(plots), 4.5)
-    for plot, ax in zip(plots, figure.subplots(1, len(plots), squeeze=False)[0], strict=True):
-        plot(fit, ax=ax)
+    """Every plot that applies to the fit."""
+    if "time" not in fit.graph.node_data:
+        plot_survival(fit, ax=figure)
+        return
+    figure.set_size_inches(12, 4.5)
+    degrees, ages = figure.subplots(1, 2)
+    plot_survival(fit, ax=degrees)
+    plot_ages(fit, ages)
+
+
+def _worst(fit: Fit) -> list[int]:
+    misfit = np.array([row["ks"] * row["nodes"] ** 0.5 for row in fit.table()[:-1]])
+    return np.argsort(-misfit, kind="stable")[:MOST_COMMUNITIES].tolist()
+
+
+def _title(fit: Fit, index: int | None) -> str:
+    if index is None or fit.labels == (0,):
+        return "whole graph"
+    label = fit.labels[index]
+    return literal(fill(label, 22) if isinstance(label, str) else f"community {label}")
 
 
 def _checked(fit: Any) -> Fit:

@@ -1,6 +1,6 @@
 """The `setup` that releases 0.1 and 0.2 wrote for models, baselines and libraries' detectors.
 
-Their seeds often gave other graphs, and then no replay can show that a file of theirs holds the sweep that is asked for.
+Their seeds often gave other graphs, so a replay cannot always show that their file holds the sweep that is asked for.
 """
 
 import json
@@ -49,7 +49,7 @@ def setups_in_0_2(maker: Maker, detector: Detector) -> set[tuple[str, str]]:
 
 @cache
 def _releases(library: str) -> list[str | None]:
-    installed = [f"{one.name} {one.version}" for one in metadata.distributions(name=library)]
+    installed: list[str | None] = [f"{one.name} {one.version}" for one in metadata.distributions(name=library)]
     return [*(installed or [None]), f"{library} {LATEST_AT_0_2.get(library)}"]
 
 

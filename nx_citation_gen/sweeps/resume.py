@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from math import isclose, nan
+from math import isclose, isnan, nan
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import ParameterError
@@ -52,7 +52,7 @@ class Stored(NamedTuple):
     @property
     def is_telling(self) -> bool:
         """Many detectors would agree on a perfect result, or on none."""
-        return 1e-9 < abs(self.measures.get("ami", self.measures.get("onmi", 0))) < 1 - 1e-9
+        return any(1e-9 < abs(self.measures.get(name, 0)) < 1 - 1e-9 for name in ("ami", "onmi"))
 
     @property
     def preference(self) -> tuple[bool, float]:
@@ -155,6 +155,6 @@ class Resumption:
 
 def _differing(before: Measures, now: Measures) -> list[str]:
     """The graph's own measures first."""
-    names = [name for name, value in before.items() if name not in (*TIMES, "error") and value == value]
+    names = [name for name, value in before.items() if name not in (*TIMES, "error") and not isnan(value)]
     differing = [name for name in names if not isclose(before[name], now.get(name, nan), abs_tol=1e-6)]
     return sorted(differing, key=lambda name: name not in OF_GRAPH)

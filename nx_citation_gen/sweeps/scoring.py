@@ -40,10 +40,12 @@ def found_levels(found: Any, g: CitationGraph) -> list[Truth]:
         fewest = len(g) - len(found.merges)
         counts = {*range(fewest, fewest + EVERY_CUT_UP_TO), *np.geomspace(fewest, len(g), FURTHER_CUTS).astype(int)}
         found = [found.as_clustering(int(n)) for n in sorted({found.optimal_count, *counts}) if fewest <= n <= len(g)]
-    is_hierarchy = isinstance(found, list | tuple | np.ndarray) and any(_is_level(item, len(g)) for item in found[:1])
+    ends = [*found[:1], *found[-1:]] if isinstance(found, list | tuple | np.ndarray) else []
+    is_hierarchy = any(_is_level(item, len(g)) for item in ends)
     if is_hierarchy and any(isinstance(level, Mapping) and len(level) < len(g) for level in found):
         raise ParameterError("in a hierarchy of dicts, each must have every node")
-    nodes, levels = _side(g, "truth"), []
+    nodes = _side(g, "truth")
+    levels: list[Truth] = []
     for level in found if is_hierarchy else [found]:
         level = np.array(level.membership) if isinstance(level, igraph.VertexClustering) else level
         levels += _on_the_same_nodes(nodes, _side(level, "a detector's result"))[1].levels
@@ -52,7 +54,8 @@ def found_levels(found: Any, g: CitationGraph) -> list[Truth]:
 
 def measure_found(levels: list[Truth], undirected: CitationGraph, graph: Any) -> dict[str, float]:
     """Each true level is scored against the found level that matches it best. `graph` is igraph's, with any weights."""
-    known, measures = np.flatnonzero(~undirected.truth.unlabelled), {}
+    known = np.flatnonzero(~undirected.truth.unlabelled)
+    measures: dict[str, float] = {}
     overlaps = any(level.further is not None for level in [*levels, undirected.truth])
     for depth, true in enumerate(undirected.truth.levels):
         tables = [contingency(true.take(known), level.take(known)) for level in levels]

@@ -55,6 +55,7 @@ def summarize(table: Any, score: str | None = None, *, confidence: float = 0.95)
     graph = rows.groupby([*point, "seed"])["value"]
     ranks = graph.rank(ascending=score in LOWER_IS_BETTER, na_option="bottom")
     rows = rows.assign(rank=ranks.where(graph.transform("count") > 0))
+    rows = rows.iloc[np.argsort(rows.groupby(point, sort=False).ngroup().to_numpy(), kind="stable")]
     blocks = [rows]
     if len(rows[point].drop_duplicates()) > 1:
         overall = OVERALL if OVERALL not in set(rows["generator"]) else f"({OVERALL})"
@@ -109,8 +110,6 @@ def _at_every_value(rows: Any, name: str) -> Any:
     """A detector without this parameter ran once, and competes with the others at each of its values."""
     lacks = rows[name].eq("").groupby([rows["generator"], rows["detector"]]).transform("all")
     values = rows[~lacks].groupby("generator")[name].unique()
-    cells = [
-        values.get(generator, [""]) if lacking else [own]
-        for generator, own, lacking in zip(rows["generator"], rows[name], lacks, strict=True)
-    ]
+    triples = zip(rows["generator"], rows[name], lacks, strict=True)
+    cells = [values.get(generator, [""]) if lacking else [own] for generator, own, lacking in triples]
     return rows.assign(**{name: cells}).explode(name, ignore_index=True)

@@ -107,7 +107,7 @@ def sweep(
     series, each = plan.series, len(plan.detectors)
     order = [(first + k, seed) for first in range(0, len(series), each) for seed in seeds for k in range(each)]
     wanted = [(series[index], seed) for index, seed in order]
-    rows = [one.names | {"seed": seed} for one, seed in wanted]
+    rows: list[dict[str, Any]] = [one.names | {"seed": seed} for one, seed in wanted]
     with ExitStack() as stack:
         runner = _Runner(plan, stack.enter_context(Job()), n_jobs, timeout)
         journal, pending = None, list(range(len(rows)))
