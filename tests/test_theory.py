@@ -120,8 +120,8 @@ def test_topic_spaces_first_nodes_agree_with_generated_graphs(change):
     [
         (PricePareto([0.4, 0.6], 5, 0.6, q=0.98), reference.price_pareto, 100),
         (PricePareto([0.5, 0.5], 4.5, 1), reference.price_pareto, 80),
-        (PricePareto([0.1] * 10, 6, 0.5), reference.price_pareto, 80),
-        (PricePareto([1.0], 50, 0.5), reference.price_pareto, 30),
+        pytest.param(PricePareto([0.1] * 10, 6, 0.5), reference.price_pareto, 80, marks=pytest.mark.slow),
+        pytest.param(PricePareto([1.0], 50, 0.5), reference.price_pareto, 30, marks=pytest.mark.slow),
         (VigorDormancy(5, 20, 0.5, [1.0]), reference.vigor_dormancy, 300),
         (VigorDormancy([3, 6], [10, 7], [4, 20], [0.3, 0.7], 0.25), reference.vigor_dormancy, 300),
     ],
@@ -132,9 +132,18 @@ def test_theory_by_simulation_agrees_with_the_naive_simulators(model, simulate, 
     samples = []
     for seed in range(300):
         community, lists = reference.sampled(partial(simulate, N=N, **parameters), seed)
-        samples.append((np.array(community), np.bincount(np.concatenate(lists).astype(int), minlength=N)))
+        order = numbering(model, N, np.random.default_rng(seed))
+        samples.append((np.array(community)[order], np.bincount(np.concatenate(lists).astype(int), minlength=N)[order]))
     found = misses(model, N, samples)
     assert max(found.values()) <= 1, found
+
+
+def numbering(model, N, random):
+    """The reference lists initial nodes field by field. The manual has the vigorous ones first, in random order."""
+    if not isinstance(model, VigorDormancy):
+        return np.arange(N)
+    dormant = np.concatenate([np.arange(m0) >= m for m, m0 in zip(model.each("m"), model.each("m0"), strict=True)])
+    return np.append(np.argsort(dormant + random.random(len(dormant))), np.arange(len(dormant), N))
 
 
 @pytest.mark.parametrize(
