@@ -31,6 +31,11 @@ def test_every_detector_gets_the_weights():
     assert table["modularity"][0] == pytest.approx(nx.community.modularity(G, ncg.partition(G)))
 
 
+def test_a_baseline_says_that_it_has_no_weights():
+    with pytest.warns(UserWarning, match="not the graph's weights"):
+        ncg.sweep(MODEL.with_parameters(mu_weight=0.2), 200, seeds=1, baselines="sbm")
+
+
 def test_repeated_edges_add_their_weights_and_mutual_ones_get_the_mean():
     G = nx.MultiDiGraph()
     G.add_nodes_from(range(4), community=0)

@@ -21,7 +21,12 @@ def seeded(seed: int, function: Callable[..., Result], *arguments: Any) -> Resul
 def _call(seed: int, function: Callable[..., Result], *arguments: Any) -> Result:
     import igraph
 
+    python, numpy = random.getstate(), np.random.get_state()  # a user's function may be the caller
     random.seed(seed)
     np.random.seed(seed % 2**32)
     igraph.set_random_number_generator(random)
-    return function(*arguments)
+    try:
+        return function(*arguments)
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
