@@ -50,8 +50,9 @@ def model_options(nodes_required: bool = True) -> Callable[[Any], Any]:
         about = "A parameter that has no option, as of a model given as module:Class. Repeatable."
         command = click.option("--set", "settings", multiple=True, metavar="NAME=X[,X...]", help=about)(command)
         helps: dict[str, str] = {}
-        for item in (item for model in MODELS.values() for item in fields(model) if item.name != "labels"):
-            helps[item.name] = helps.get(item.name) or item.metadata.get("help", "")
+        for item in (item for model in MODELS.values() for item in fields(model)):
+            if item.name not in ("labels", "label_sets"):
+                helps[item.name] = helps.get(item.name) or item.metadata.get("help", "")
         for name, text in reversed(helps.items()):
             flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
             command = click.option(*flags, name, type=parse_numbers, metavar="X[,X...]", help=text)(command)

@@ -43,6 +43,7 @@ def topic_space_graph(
     levels: Any = None,
     mu_weight: float | None = None,
     beta: float = 1.5,
+    label_sets: Any = None,
 ) -> nx.Graph:
     """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
 
@@ -105,6 +106,9 @@ def topic_space_graph(
         Give the edges a ``weight``, with this share of the total on those that leave their communities.
     beta : float, default 1.5
         With weights, a node's strength is its degree to this power.
+    label_sets : optional
+        From :meth:`TopicSpace.fit`, if the graph had overlap, outliers or levels: the real labels that each
+        community of `p` stands for.
 
     Returns
     -------
@@ -148,6 +152,7 @@ def topic_space_graph(
         levels=levels,
         mu_weight=mu_weight,
         beta=beta,
+        label_sets=label_sets,
     )
     return model.graph(N, seed, create_using=create_using, latent=latent)
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.parameters import Array
+from ..graph.citation_graph import CitationGraph
+from ..graph.counts import leaving_references
+from ..truth.mixing import leaving_edges
 from .adjacency import Adjacency
 
 
@@ -52,6 +55,18 @@ def participation(links: Adjacency, community: Array) -> Array:
     keys, counts = np.unique(links.sources().astype(np.int64) << 32 | community[links.indices], return_counts=True)
     both = np.square(links.degree(), dtype=float)
     return (both - np.bincount(keys >> 32, np.square(counts, dtype=float), links.nodes)) / np.maximum(both, 1)
+
+
+def leaving_by_level(g: CitationGraph) -> list[tuple[Array, Array]]:
+    """At each level: each node's references that leave, and all that count. Both ends of those have a community."""
+    if g.truth.plain:
+        return [(leaving_references(g), g.out_degree())]
+    levels, sources = [], g.sources()
+    for level in g.truth.levels:
+        counts = (level.community[sources] >= 0) & (level.community[g.indices] >= 0)
+        leaves = counts & leaving_edges(level, g.indptr, g.indices)
+        levels.append((np.bincount(sources, leaves, len(g)), np.bincount(sources, counts, len(g))))
+    return levels
 
 
 def _ratio(numerator: float, denominator: float) -> float:

@@ -28,10 +28,10 @@ class Level(NamedTuple):
     linked: Int32s
 
 
-def leiden(u: Undirected, key: int) -> tuple[Array, float]:
-    """Each node's community, numbered from 0, and the partition's modularity."""
+def leiden(u: Undirected, key: int, resolution: float = 1) -> tuple[Array, float]:
+    """Each node's community, numbered from 0, and the partition's modularity at this resolution."""
     N, total = len(u.indptr) - 1, max(len(u.indices), 1)
-    scratch = np.zeros(N, np.int64), np.zeros(N + 1, np.int32)
+    scale, scratch = resolution / total, (np.zeros(N, np.int64), np.zeros(N + 1, np.int32))
     level = Level(u.indptr, u.indices, np.ones(len(u.indices), np.int32), np.diff(u.indptr), *scratch)
     group_of, cluster = np.arange(N, dtype=np.int32), np.arange(N, dtype=np.int32)
     for depth in range(MOST_LEVELS):
@@ -40,10 +40,10 @@ def leiden(u: Undirected, key: int) -> tuple[Array, float]:
         volume = np.bincount(cluster, level.strength, count)
         for _ in range(MOST_SWEEPS):
             if active.any():
-                _move.over(0, count, level, order, 1 / total, cluster, volume, active, work=work)
+                _move.over(0, count, level, order, scale, cluster, volume, active, work=work)
         # The next level's nodes are well-connected parts of the clusters, so that these can still split.
         part = np.arange(count, dtype=np.int32)
-        _refine.over(0, count, level, order, 1 / total, cluster, part, level.strength.astype(float), work=work)
+        _refine.over(0, count, level, order, scale, cluster, part, level.strength.astype(float), work=work)
         part = _renumbered(part)
         if part.max(initial=-1) + 1 == count:
             break
@@ -53,7 +53,7 @@ def leiden(u: Undirected, key: int) -> tuple[Array, float]:
     cluster = _renumbered(cluster)
     level = _merged(level, cluster)
     inside = (len(u.indices) - level.weight.sum()) / total
-    return cluster[group_of], float(inside - ((level.strength / total) ** 2).sum())
+    return cluster[group_of], float(inside - resolution * ((level.strength / total) ** 2).sum())
 
 
 def _renumbered(cluster: Array) -> Array:

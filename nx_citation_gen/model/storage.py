@@ -9,7 +9,8 @@ from ..basics.parameters import refuse
 from ..errors import ParameterError
 from .registry import model_named
 
-JSON_FORMAT = 1
+# A model is saved in the earliest format that can hold it. The second added `label_sets`.
+FORMATS = 1, 2
 
 
 class UnknownModelError(ParameterError):
@@ -19,7 +20,8 @@ class UnknownModelError(ParameterError):
 def to_text(name: str, parameters: Mapping[str, Any], labels: tuple[Any, ...] | None) -> str:
     # Strict JSON has no infinity.
     parameters = {key: _replace(value, math.inf, "inf") for key, value in parameters.items()}
-    saved = {"format": JSON_FORMAT, "model": name, "parameters": parameters} | ({"labels": labels} if labels else {})
+    version = 2 if "label_sets" in parameters else 1
+    saved = {"format": version, "model": name, "parameters": parameters} | ({"labels": labels} if labels else {})
     return json.dumps(saved, default=lambda value: value.as_json())
 
 
@@ -29,8 +31,8 @@ def from_text(text: str | bytes, expected: type) -> Any:
         version, name, parameters = saved["format"], str(saved["model"]), dict(saved["parameters"])
     except (ValueError, TypeError, KeyError, RecursionError):
         refuse("a saved model", "JSON with 'format', 'model' and 'parameters'", text)
-    if version != JSON_FORMAT:
-        refuse("the model's format", f"{JSON_FORMAT} (a later one needs a newer nx-citation-gen)", version)
+    if version not in FORMATS:
+        refuse("the model's format", "1 or 2 (a later one needs a newer nx-citation-gen)", version)
     if (model_class := model_named(name)) is None:
         raise UnknownModelError(f"the saved model must be a known one; import the module that registers {name!r:.60}")
     if not issubclass(model_class, expected):

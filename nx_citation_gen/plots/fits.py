@@ -57,17 +57,19 @@ def plot_survival(
     """
     g, method = _checked(fit).graph, one_of("method", method, ("finite", "paper"))
     indices: list[Any] = _worst(fit) if communities is None else [_index(fit, label) for label in communities]
-    panels, degree = Panels(len(indices := indices or [None]), ax, width), g.in_degree()
+    panels = Panels(len(indices := indices or [None]), ax, width)
     shared, titles = len(panels.axes) < len(indices), []
     legend: dict[str, Any] = {}
     modelled = "model" if method == "finite" else "published distribution"
     for place, index in enumerate(indices):
-        observed = degree if index is None else degree[g.community == index]
+        observed, *runs = (
+            run.in_degree if index is None else run.member_degree[run.community == index]
+            for run in [fit._summary, *(fit.replica_summaries if method == "finite" else ())]
+        )
         panel, colour = panels.axes[0 if shared else place], COLOURS[place * shared % len(COLOURS)]
         marker = "os"[shared and place >= len(COLOURS)]
         (dots,) = panel.loglog(*_at_least(observed), marker, markersize=2.5, color=colour)
         if method == "finite":
-            runs = [run.in_degree[(run.community == index) | (index is None)] for run in fit.replica_summaries]
             k, share = _at_least(np.concatenate(runs))
         else:
             k = np.arange(1, 2 * observed.max() + 2)

@@ -72,7 +72,7 @@ class Aims:
         ]
         if self.has_isolated:
             aims.append(Aim("share of isolated nodes", np.mean(degree + length == 0), 0.01))
-        if self.real.community.any():
+        if len(self.real.truth.names) > 1:
             aims.append(Aim("agreement of Leiden with the labels", ami_of_labels(g.community, found), 0.01))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))

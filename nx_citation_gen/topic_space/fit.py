@@ -1,7 +1,7 @@
 """Count what can be counted, and search for the parameters of the local structure."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,14 +10,20 @@ from ..basics.threads import in_threads
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
 from ..model.fitting.age_match import NEAR_ENOUGH, ageing_factor
+from ..model.fitting.cover_replicas import CoverReplicas
 from ..model.fitting.flows import counted_flows
+from ..model.fitting.label_sets import blocks_of
 from ..model.fitting.observed import observe
 from ..model.fitting.replicas import Replicas
 from ..model.fitting.result import Fit, Statistic
 from ..model.fitting.search import Misfit, search
 from ..native.stream import branch, key_from
+from ..truth.truth import Truth
 from .aims import Aim, Aims
 from .parameters import Parameters
+from .result import CoverFit
+
+Values: TypeAlias = dict[str, float]  # of the parameters that are searched for
 
 # The search's replicas have about this many edges, or more if the communities need the room.
 SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
@@ -64,8 +70,9 @@ SEARCHED = {
 
 def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: Any) -> Fit:
     key = key_from(seed)
-    g, notes = observe(G, community, branch(key, 0), simple=True, time=time)
-    counted, aims, sizes = model_class(**_counted(g)), Aims(g), np.bincount(g.community)
+    g, notes = observe(G, community, branch(key, 0), simple=True, time=time, whole_truth=True)
+    counted, aims = model_class(**_counted(g)), Aims(g)
+    full_size = _replicas(g, counted, len(g))
     # How many papers need adopting depends on the rest, so it cannot be counted unless it is all of them.
     searched = SEARCHED | ({"adopted": _even(0.7, 0, 1, 3)} if aims.has_isolated else {})
     affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges())
@@ -75,68 +82,75 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
         """Each aim, in every repeat."""
         return list(zip(*in_threads(lambda key: aims.of(graph(key), key), repeats), strict=True))
 
-    def model_at(point: Array) -> Parameters:
-        values = {name: axis.value(position) for (name, axis), position in zip(searched.items(), point, strict=True)}
-        return counted.with_parameters(**values)
+    def values_at(point: Array) -> Values:
+        return {name: axis.value(position) for (name, axis), position in zip(searched.items(), point, strict=True)}
 
-    def misfit_with(N: int) -> Misfit:
+    def misfit_with(replicas: Replicas) -> Misfit:
         def misfit(point: Array, key: int) -> Array:
-            replica = aims.of(_replica(g, model_at(point), N, key), key)
+            replica = aims.of(replicas.with_parameters(**values_at(point)).sample(key), key)
             return np.array([aim.misfit(other.value) for aim, other in zip(real, replica, strict=True)])
 
         return misfit
 
     real = [same[0]._replace(value=float(np.mean([aim.value for aim in same]))) for same in measured(lambda _: g)]
-    small = _search_nodes(g, len(sizes))
+    small = _search_nodes(g, len(counted.communities))
     work = 12 * small * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
     ageing = list(searched).index("ageing")
-    start[ageing] = searched["ageing"].position(_with_real_ages(model_at(start), g, branch(key, 2)).ageing)
-    best = search(misfit_with(small), misfit_with(len(g)), start, np.array(bounds), full_runs.tolist(), branch(key, 1))
+    start[ageing] = searched["ageing"].position(_with_real_ages(values_at(start), g, full_size, branch(key, 2))["ageing"])
+    misfits = misfit_with(full_size if small == len(g) else _replicas(g, counted, small)), misfit_with(full_size)
+    best = values_at(search(*misfits, start, np.array(bounds), full_runs.tolist(), branch(key, 1)))
 
-    model = _giving_way_to_ages(_with_real_ages(model_at(best), g, branch(key, 3)), g, branch(key, 4))
+    best = _giving_way_to_ages(_with_real_ages(best, g, full_size, branch(key, 3)), g, full_size, branch(key, 4))
     statistics = tuple(
         Statistic.of(aim.name, aim.value, [run.value for run in runs], aim.allowed_miss, among=len(real))
-        for aim, runs in zip(real, measured(lambda key: _replica(g, model, len(g), key)), strict=True)
+        for aim, runs in zip(real, measured(full_size.with_parameters(**best).sample), strict=True)
     )
-    return Fit(model.with_parameters(p=sizes / len(g)), "search", g, tuple(notes), statistics=statistics)
+    result = Fit if g.truth.plain else CoverFit
+    return result(counted.with_parameters(**best), "search", g, tuple(notes), statistics=statistics)
 
 
-def _replica(g: CitationGraph, model: Parameters, N: int, key: int) -> CitationGraph:
-    return Replicas(model, np.bincount(g.community), N).sample(key)
+def _replicas(g: CitationGraph, model: Parameters, N: int) -> Replicas:
+    return Replicas(model, np.bincount(g.community), N) if g.truth.plain else CoverReplicas(model, N)
 
 
-def _with_real_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters:
-    """The model with the ageing that matches the age of the references, whatever that does to the other aims."""
-    if "time" not in g.node_data:
-        return model
+def _with_real_ages(values: Values, g: CitationGraph, replicas: Replicas, key: int) -> Values:
+    """With the ageing that matches the age of the references, whatever that does to the other aims."""
 
-    def aged(factor: float) -> Parameters:
-        return model.with_parameters(ageing=SEARCHED["ageing"].clip((1 + model.ageing) * factor - 1))
+    def aged(factor: float) -> Values:
+        return values | {"ageing": SEARCHED["ageing"].clip((1 + values["ageing"]) * factor - 1)}
 
-    return aged(ageing_factor(g, lambda factor, key: _replica(g, aged(factor), len(g), key), key))
+    return _matching_ages(aged, g, replicas, key, NEAR_ENOUGH) if "time" in g.node_data else values
 
 
-def _giving_way_to_ages(model: Parameters, g: CitationGraph, key: int) -> Parameters:
+def _giving_way_to_ages(values: Values, g: CitationGraph, replicas: Replicas, key: int) -> Values:
     """Where no ageing matches the ages, change the other parameters that keep old papers cited."""
-    if "time" not in g.node_data:
-        return model
 
-    def changed(factor: float) -> Parameters:
-        names = "fitness", "copying", "width"
-        return model.with_parameters(**{name: SEARCHED[name].clip(getattr(model, name) / factor) for name in names})
+    def changed(factor: float) -> Values:
+        return values | {name: SEARCHED[name].clip(values[name] / factor) for name in ("fitness", "copying", "width")}
 
-    return changed(
-        ageing_factor(g, lambda factor, key: _replica(g, changed(factor), len(g), key), key, 2 * NEAR_ENOUGH)
-    )
+    return _matching_ages(changed, g, replicas, key, 2 * NEAR_ENOUGH) if "time" in g.node_data else values
+
+
+def _matching_ages(
+    changed: Callable[[float], Values], g: CitationGraph, replicas: Replicas, key: int, near_enough: float
+) -> Values:
+    def draw(factor: float, key: int) -> CitationGraph:
+        return replicas.with_parameters(**changed(factor)).sample(key)
+
+    return changed(ageing_factor(g, draw, key, near_enough))
 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:
+    if not g.truth.plain:
+        block, label_sets = blocks_of(g)
+        g = g.unchecked_copy(truth=Truth(block))
+        return _counted(g) | {"mu": None, "flows": counted_flows(g), "label_sets": label_sets}
     sizes, length, matrix = np.bincount(g.community), g.out_degree(), g.to_scipy()
     return {
-        "p": sizes,
+        "p": sizes / len(g),
         "m": np.bincount(g.community, length) / sizes,
         "mu": np.bincount(g.community, leaving_references(g)) / np.bincount(g.community, length).clip(min=1),
         "flows": counted_flows(g) if len(sizes) > 1 else None,

@@ -20,7 +20,7 @@ from .shelf import make_shelf
 def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> Edges:
     N, m, mu = len(community), model.each("m"), model.leaving_share
     routes = make_routes(model.flows, community, sizes)
-    hierarchy = make_hierarchy(model._planting, model._demand, sizes) if model.levels else None
+    hierarchy = make_hierarchy(model._planting, model._demand, sizes) if model.levels and model._demand else None
     place, arc = places(model.stray * mu, routes, hierarchy, branch(key, 0))
     level = appeal_levels(N, branch(key, 1))
     appeal = appeal_at(level, model.fitness)

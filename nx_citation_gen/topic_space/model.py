@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..basics.parameters import Array
+from ..basics.parameters import Array, whole_number
+from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
+from ..model.delivery import deliver
 from ..model.process import Edges
 from .growth import grow_edges
 from .parameters import Parameters
@@ -45,8 +48,9 @@ class TopicSpace(Parameters):
         G : directed NetworkX graph, igraph graph or CitationGraph
             Edges point from the citing node to the cited one.
         community : str, mapping, list of sets or None
-            A node attribute, labels by node, a partition, ``"leiden"`` to detect one, or None for one
-            community. Nodes without a label are left out.
+            A node attribute, labels by node, a partition or a cover, ``"leiden"`` to detect a partition, or None for
+            one community. Nodes without a label are left out. Overlap, outliers and levels are kept: the model
+            holds them as `label_sets`, and its graphs of any size have them. Weights are not modelled.
         time : str, mapping, array or False, optional
             When each node was published, as in :meth:`PricePareto.fit`. The ages of the references then guide
             `ageing`, and replicas have times.
@@ -79,3 +83,26 @@ class TopicSpace(Parameters):
         from .theory import faster_prediction
 
         return faster_prediction(self, scenario)
+
+    def _sample(
+        self,
+        N: int,
+        key: int,
+        initial_graph: Any = None,
+        multigraph: bool = False,
+        latent: bool = False,
+        form: str = "arrays",
+        grow: Callable[..., CitationGraph] = deliver,
+    ) -> CitationGraph:
+        if self.label_sets is None:
+            return super()._sample(N, key, initial_graph, multigraph, latent, form, grow)
+        from ..model.fitting.cover_replicas import CoverReplicas
+
+        options = {"initial_graph": initial_graph, "multigraph": multigraph, "latent": latent, "form": form}
+        return self._finished(CoverReplicas(self, whole_number("N", N, 1)).sample(key, **options))
+
+    def _check_community(self, community: int | None) -> None:
+        """All of the theory asks this first."""
+        if self.label_sets is not None:
+            raise ParameterError("a model fitted to overlap, outliers or levels has no theory; measure its graphs")
+        super()._check_community(community)

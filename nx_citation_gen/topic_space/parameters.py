@@ -10,7 +10,8 @@ from ..basics.arrays import read_only
 from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..model.extensions import Plantable
+from ..model.extensions import Plantable, keyword
+from ..model.fitting.label_sets import LabelSets
 from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
@@ -44,9 +45,12 @@ class Parameters(Plantable):
     length_by_time: float = parameter("How far later papers have the longer lists.", 0.0)
     length_by_place: float = parameter("How far neighbours on the ring have lists of like length.", 0.0)
     length_by_appeal: float = parameter("How far appealing papers have the longer lists.", 0.0)
+    label_sets: Any = keyword("From a fit: the real labels that each of the model's communities stands for.", None)
 
     def check_parameters(self) -> None:
         count = len(self.communities)
+        if self.label_sets is not None:
+            self._check_label_sets()
         self.keep(m=per_community("m", self.m, count, up_to(LARGEST)))
         self.keep(**{name: number(name, getattr(self, name), rule) for name, rule in RULES.items()})
         if self.mu is not None:
@@ -64,6 +68,17 @@ class Parameters(Plantable):
             self.keep(lengths=tuple(numbers_of("lengths", self.lengths, up_to(1e100)).tolist()))
             length_histogram(self.lengths).check(self.each("m"))
 
+    def _check_label_sets(self) -> None:
+        if not isinstance(self.label_sets, LabelSets):
+            self.keep(label_sets=LabelSets(self.label_sets))
+        if self.label_sets.count != len(self.communities):
+            refuse("p", f"one share for each of the {self.label_sets.count:,} label_sets", self.p)
+        if self.mu is not None or self.flows is None or self.labels is not None or not self._planting.plain:
+            raise ParameterError(
+                "a model that was fitted to overlap, outliers or levels takes them from its label_sets, and its mixing "
+                "from its flows; mu, labels, overlap, outliers and levels cannot be set"
+            )
+
     @cached_property
     def leaving_share(self) -> Array:
         """For each community, the share of its references that leave it."""
@@ -72,7 +87,9 @@ class Parameters(Plantable):
         return read_only(np.zeros(1)) if self.flows is None else self.flows.mixing
 
     @cached_property
-    def _demand(self) -> Demand:
+    def _demand(self) -> Demand | None:
+        if self.label_sets is not None:  # its replicas make room for themselves
+            return None
         m, variance = self.each("m"), self.out_variance
         if self.lengths is not None:
             variance = float(np.cov(np.arange(len(self.lengths)), aweights=self.lengths, ddof=0))

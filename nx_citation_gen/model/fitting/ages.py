@@ -66,9 +66,10 @@ def age_sums(g: CitationGraph, times: Array) -> AgeSums:
     """
     dated = np.flatnonzero(~np.isnan(times)).astype(np.int32)
     bounds = np.flatnonzero(np.diff(times[dated], prepend=-np.inf, append=np.inf))
-    count = g.community.max() + 1
+    community = np.maximum(g.community, 0)  # an outlier's citations count with those of the first community
+    count = community.max() + 1
     sums, state = np.zeros((count, 4)), (np.zeros(count), np.full(len(g), -1.0))
-    arrays = g.indptr, g.indices, g.community, times
+    arrays = g.indptr, g.indices, community, times
     _sum_ages.over(0, len(bounds) - 1, bounds, dated, *arrays, *state, sums, work=4 * STEP * g.number_of_edges())
     return AgeSums(*sums.T)
 

@@ -5,27 +5,29 @@ from scipy.special import stdtrit
 
 from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
-from ...graph.counts import leaving_references
+from ...measures.communities import leaving_by_level
 
 SIDES = np.array([-1, 1])
 
 
 def counted_intervals(g: CitationGraph, estimates: dict[str, Array], level: float) -> dict[str, Array]:
     """What resampling each community's nodes would give, in closed form, for those estimates that are counts."""
-    sizes, made, leaving = np.bincount(g.community), g.out_degree().astype(float), leaving_references(g)
+    nodes, community = g.truth.memberships()
+    made, leaving, counted = (count[nodes].astype(float) for count in (g.out_degree(), *leaving_by_level(g)[0]))
+    sizes = np.bincount(community)
     reach = stdtrit(np.maximum(sizes - 1, 1), (1 + level) / 2)
 
     def mean(values: Array) -> Array:
-        return np.bincount(g.community, values) / sizes
+        return np.bincount(community, values) / sizes
 
     def error_of_ratio(above: Array, below: Array) -> tuple[Array, Array]:
         scale = np.maximum(mean(below), 1e-100)
         ratio = mean(above) / scale
-        return ratio, np.sqrt(mean((above - ratio[g.community] * below) ** 2) / np.maximum(sizes - 1, 1)) / scale
+        return ratio, np.sqrt(mean((above - ratio[community] * below) ** 2) / np.maximum(sizes - 1, 1)) / scale
 
     def around_mean(estimate: Array, values: Array) -> Array:
         """On the log scale, since the mean of skewed counts is more often too low than too high."""
-        average, error = error_of_ratio(values, np.ones(len(g)))
+        average, error = error_of_ratio(values, np.ones(len(nodes)))
         return estimate[:, None] * np.exp(np.outer(reach * error / np.maximum(average, 1e-100), SIDES))
 
     intervals = {}
@@ -34,11 +36,11 @@ def counted_intervals(g: CitationGraph, estimates: dict[str, Array], level: floa
     if "m" in estimates:
         intervals["m"] = around_mean(estimates["m"], made)
     if "out_variance" in estimates:
-        intervals["out_variance"] = around_mean(estimates["out_variance"], (made - mean(made)[g.community]) ** 2)
+        intervals["out_variance"] = around_mean(estimates["out_variance"], (made - mean(made)[community]) ** 2)
     if "mu" in estimates:
         # A node's references tend to leave together, so they count as fewer independent trials than they are.
-        mu, error = error_of_ratio(leaving, made)
-        references, citing = mean(made) * sizes, mean(made > 0) * sizes
+        mu, error = error_of_ratio(leaving, counted)
+        references, citing = mean(counted) * sizes, mean(counted > 0) * sizes
         trials = np.where(error > 0, np.minimum(mu * (1 - mu) / np.maximum(error, 1e-100) ** 2, references), citing)
         intervals["mu"] = _wilson(estimates["mu"], np.maximum(trials, 1e-9), reach)
     return intervals

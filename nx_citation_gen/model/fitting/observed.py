@@ -12,15 +12,18 @@ from ...graph.counts import first_citations
 from ...graph.intake import as_citation_graph
 from ...graph.labels import has_labels
 from ...graph.selection import select
-from ...truth.truth import NO_COMMUNITY, Truth
+from ...truth.truth import Truth
 from .dating import in_order_with_notes, with_times
 
 
-def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) -> tuple[CitationGraph, list[str]]:
+def observe(
+    G: Any, community: Any, key: int, simple: bool, time: Any = None, whole_truth: bool = False
+) -> tuple[CitationGraph, list[str]]:
     """The part of the graph that is in communities, with one label a node and no empty community or edge column.
 
-    With `simple` it has no loop or repeat either. If it has times, they are its column "time" and it comes oldest
-    first. `time` names them; None takes the graph's own column "time" if there is one, and False none.
+    With `whole_truth` it keeps its overlap, outliers and levels. With `simple` it has no loop or repeat. If it has
+    times, they are its column "time" and it comes oldest first. `time` names them; None takes the graph's own column
+    "time" if there is one, and False none.
     """
     detect = isinstance(community, str) and community == "leiden"
     g = as_citation_graph(G, None if detect else community)
@@ -37,33 +40,39 @@ def observe(G: Any, community: Any, key: int, simple: bool, time: Any = None) ->
         g = replace(g, truth=Truth(DETECTORS["leiden"].detect(g, key)[0]))
         notes.append("Leiden found the communities; fit.graph (--save-graph) has them, to be continued.")
 
-    g = _as_partition(g, notes)
+    g = _labelled_part(g, whole_truth, notes)
     if not (g.in_time_order and g.simple):
         g = _check_loops_and_repeats(g, simple, notes)
     if not g.number_of_edges():
         raise ParameterError("the graph has no edge between two labelled nodes, so there is nothing to fit")
 
     g = in_order_with_notes(g, notes)
-    present = np.bincount(g.community) > 0
-    labels = tuple(compress(g.truth.names, present.tolist()))
-    return replace(g, truth=g.truth.renumbered(present.cumsum() - 1, labels)), notes
+    return replace(g, truth=Truth.from_levels([_without_empty(level) for level in g.truth.levels])), notes
 
 
-def _as_partition(g: CitationGraph, notes: list[str]) -> CitationGraph:
-    truth = g.truth
-    if truth.further is not None:
-        notes.append(f"Used only the first label of the {len(np.unique(truth.further[0])):,} nodes that have several.")
-    if truth.coarser:
-        notes.append(f"Used only the finest of the {len(truth.levels)} levels of communities.")
+def _without_empty(level: Truth) -> Truth:
+    present = np.bincount(level.memberships()[1]) > 0
+    return level.renumbered(present.cumsum() - 1, tuple(compress(level.names, present.tolist())))
+
+
+def _labelled_part(g: CitationGraph, whole_truth: bool, notes: list[str]) -> CitationGraph:
+    truth, left_out = g.truth, {"unlabelled nodes": g.truth.unlabelled}
+    if not whole_truth:
+        if truth.further is not None:
+            several = len(np.unique(truth.further[0]))
+            notes.append(f"Used only the first label of the {several:,} nodes that have several.")
+        if truth.coarser:
+            notes.append(f"Used only the finest of the {len(truth.levels)} levels of communities.")
+        left_out |= {} if truth.outliers is None else {"outliers": truth.outliers}
+        truth = Truth(truth.community, truth.labels)
     if "weight" in g.edge_data:
-        notes.append("The edges' weights were not used.")
-    for left_out, name in [(truth.unlabelled, "unlabelled nodes"), (truth.outliers, "outliers")]:
-        if left_out is not None and left_out.any():
-            edges = np.count_nonzero(left_out[g.sources()] | left_out[g.indices])
-            notes.append(f"Left out {left_out.sum():,} {name} and their {edges:,} edges.")
-    g = g.unchecked_copy(truth=Truth(truth.community, truth.labels), edge_data={})
-    placed = g.community != NO_COMMUNITY
-    return g if placed.all() else select(g, nodes=placed)
+        notes.append("The edges' weights were not used, and are not modelled.")
+    for name, nodes in left_out.items():
+        if nodes.any():
+            edges = np.count_nonzero(nodes[g.sources()] | nodes[g.indices])
+            notes.append(f"Left out {nodes.sum():,} {name} and their {edges:,} edges.")
+    g = g.unchecked_copy(truth=truth, edge_data={})
+    return select(g, nodes=~truth.unlabelled) if truth.unlabelled.any() else g
 
 
 def _check_loops_and_repeats(g: CitationGraph, simple: bool, notes: list[str]) -> CitationGraph:

@@ -13,8 +13,8 @@ import numpy as np
 from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
-from ...graph.counts import leaving_references
-from ...measures.degrees import gini_by_community, ks_by_community
+from ...measures.communities import leaving_by_level
+from ...measures.degrees import gini, gini_by_community, ks_by_community
 from .ages import age_sums
 
 EDGES_TOLERANCE, AGE_TOLERANCE, COMMUNITY_EDGES_TOLERANCE = 0.02, 0.15, 0.05  # shares of the real value
@@ -52,17 +52,25 @@ class Statistic(NamedTuple):
 class Summary(NamedTuple):
     """What is kept of a graph to judge a fit by."""
 
-    community: Array
     in_degree: Array
-    references: Array  # that each community makes
-    mixing: float
+    community: Array  # of each membership at the finest level
+    member_degree: Array  # the in-degree, for each membership
+    references: Array  # that each community's members make
+    mixing: list[float]  # at each level
     mean_age: float | None
 
     @classmethod
     def of(cls, g: CitationGraph, communities: int) -> "Summary":
         age = age_sums(g, as_numbers(g.node_data["time"])).mean_age if "time" in g.node_data else None
-        mixing = leaving_references(g).sum() / max(g.number_of_edges(), 1)
-        return cls(g.community, g.in_degree(), np.bincount(g.community, g.out_degree(), communities), mixing, age)
+        nodes, community = (slice(None), g.community) if g.truth.plain else g.truth.memberships()
+        mixing = [leaving.sum() / max(counted.sum(), 1) for leaving, counted in leaving_by_level(g)]
+        degree, references = g.in_degree(), np.bincount(community, g.out_degree()[nodes], communities)
+        return cls(degree, community, degree[nodes], references, mixing, age)
+
+    def degrees(self, by_community: bool) -> tuple[Array, Array]:
+        """Groups and in-degrees: of the communities' members, or of all nodes as one group."""
+        whole = np.zeros(len(self.in_degree), np.int32), self.in_degree
+        return (self.community, self.member_degree) if by_community else whole
 
 
 class Quality:
@@ -71,10 +79,10 @@ class Quality:
     def __init__(self, real: Summary, replicas: Sequence[Summary]) -> None:
         sizes, runs = np.bincount(real.community), len(replicas)
         count, graphs = len(sizes), [real, *replicas]
-        ginis = np.array([np.append(_ginis(graph, count), _ginis(graph, 1)) for graph in graphs])
+        ginis = np.array([_ginis(graph, count) for graph in graphs])
         self.gini, self.replica_gini = ginis[0], ginis[1:].mean(axis=0)
-        self.ks = np.append(_ks(real, replicas, count), _ks(real, replicas, 1))
-        self.ks_is_off = self.ks[-1] > max(KS_TOLERANCE, 3 * USUAL_SCATTER / np.sqrt(sizes.sum()))
+        self.ks = np.append(_ks(real, replicas, True, count), _ks(real, replicas, False, 1))
+        self.ks_is_off = self.ks[-1] > max(KS_TOLERANCE, 3 * USUAL_SCATTER / np.sqrt(len(real.in_degree)))
 
         self.gini_miss = _beyond((self.replica_gini - self.gini)[:-1], _gini_by_chance(ginis[1:, :-1], sizes))
 
@@ -83,10 +91,12 @@ class Quality:
         allowed = np.maximum(allowed, _by_chance(_variance(made), runs, count))
         self.references_miss = _beyond(made.mean(axis=0) - real.references, allowed) / np.maximum(real.references, 1)
 
-        edges = real.references.sum()
-        self.totals = [Statistic.of("number of edges", edges, made.sum(axis=1), EDGES_TOLERANCE * edges)]
-        if count > 1:
-            self.totals.append(Statistic.of("mixing", real.mixing, [r.mixing for r in replicas], MIXING_TOLERANCE))
+        edges, *others = (graph.in_degree.sum() for graph in graphs)
+        self.totals = [Statistic.of("number of edges", edges, others, EDGES_TOLERANCE * edges)]
+        for level, (mixing, *others) in enumerate(zip(*(graph.mixing for graph in graphs), strict=True)):
+            if count > 1:
+                name = f"mixing at level {level}" if len(real.mixing) > 1 else "mixing"
+                self.totals.append(Statistic.of(name, mixing, others, MIXING_TOLERANCE))
         if real.mean_age is not None:
             ages = [replica.mean_age or 0.0 for replica in replicas]
             self.totals.append(Statistic.of(AGE, real.mean_age, ages, AGE_TOLERANCE * real.mean_age))
@@ -147,13 +157,12 @@ def _beyond(difference: Array, allowed: Array) -> Array:
 
 
 def _ginis(graph: Summary, count: int) -> Array:
-    return gini_by_community(graph.community % count, graph.in_degree, count)
+    return np.append(gini_by_community(*graph.degrees(True), count), gini(graph.in_degree))
 
 
-def _ks(real: Summary, replicas: Sequence[Summary], count: int) -> Array:
-    community = np.concatenate([replica.community for replica in replicas])
-    degree = np.concatenate([replica.in_degree for replica in replicas])
-    return ks_by_community((real.community % count, real.in_degree), (community % count, degree), count)
+def _ks(real: Summary, replicas: Sequence[Summary], by_community: bool, count: int) -> Array:
+    community, degree = np.concatenate([replica.degrees(by_community) for replica in replicas], axis=1)
+    return ks_by_community(real.degrees(by_community), (community, degree), count)
 
 
 def _flag(gini: float, references: float) -> str:

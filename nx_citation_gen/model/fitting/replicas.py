@@ -1,7 +1,8 @@
 """Replicas of any size that have the fitted graph's mean degree and mixing, however small its communities are."""
 
 from collections.abc import Iterator
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,8 +27,10 @@ MOST_EQUAL_PARTS = 100
 class Replicas:
     """Graphs of `N` nodes from a model that was fitted to communities of the given `sizes`."""
 
+    keeps_all = True  # whether a smaller replica has every community, if there is room
+
     def __init__(self, model: Model, sizes: Array, N: int) -> None:
-        self.N, self.wanted = N, None
+        self.N, self.wanted, self.directions = N, None, 1 if model.acyclic else 2
         if model._demand is None:  # the papers' own processes do not set the mixing
             self.model = model.with_parameters(p=_in_proportion(sizes, N, _largest(sizes, N)))
             return
@@ -36,21 +39,36 @@ class Replicas:
         edges = round(N * (sizes @ m) / sizes.sum())
         leaving = round(edges * (sizes @ per_member[1]) / (sizes @ m))
         totals = np.array([edges - leaving, leaving])
-        scaled = next((new for new in _sizes_to_try(sizes, per_member[0], N) if _has_room(new, totals)), None)
-        if scaled is None:
+        tried = () if sizes.sum() == N else _sizes_to_try(sizes, per_member[0], N, self.keeps_all or sizes.sum() < N)
+        scaled = next((new for new in tried if self._has_room(new, totals)), None)
+        if scaled is None and sizes.sum() > N:
             raise ParameterError(f"N = {N} nodes are too few for the fitted graph's {edges / N:.3g} references a node")
-        self.wanted = np.array([*map(_shared_out, totals, per_member * scaled + 1e-9 * scaled, _room(scaled))])
+        # Only mutual edges can leave a replica of full size without room. It then has as many as there is room for.
+        self.sizes = scaled = sizes_in_proportion(sizes, N) if scaled is None else scaled
+        room = _room(scaled) * self.directions
+        self.wanted = np.array([*map(_shared_out, totals, per_member * scaled + 1e-9 * scaled, room)])
         self.model = _with_edges(model, scaled, self.wanted)
 
-    def sample(self, seed: Any) -> CitationGraph:
+    def with_parameters(self, **changes: Any) -> Self:
+        """For a search: the changes must have no bearing on the sizes, the numbers of edges or their directions."""
+        changed = copy(self)
+        changed.model = self.model.with_parameters(**changes)
+        return changed
+
+    def sample(self, seed: Any, **options: Any) -> CitationGraph:
         key = key_from(seed)
-        g = self.model._sample(self.N, key, grow=realise)
-        return g if self.wanted is None else with_edge_counts(g, self.wanted, branch(key, -1))
+        return self._finished(self.model._sample(self.N, key, **options, grow=realise), branch(key, -1))
+
+    def _has_room(self, sizes: Array, totals: Array) -> bool:
+        return bool((_room(sizes).sum(axis=1) * self.directions >= totals).all())
+
+    def _finished(self, g: CitationGraph, key: int) -> CitationGraph:
+        return g if self.wanted is None else with_edge_counts(g, self.wanted, self.directions, key)
 
 
-def _sizes_to_try(sizes: Array, inner_degree: Array, N: int) -> Iterator[Array]:
+def _sizes_to_try(sizes: Array, inner_degree: Array, N: int, keep_all: bool) -> Iterator[Array]:
     """The best first: all communities; some of the small ones in place of all; a few of equal size."""
-    if len(sizes) <= N:
+    if keep_all and len(sizes) <= N:
         scaled = sizes_in_proportion(sizes, N)
         if _lacking(scaled, inner_degree) <= _lacking(sizes, inner_degree) + SMALL_LOSS:
             yield scaled
@@ -79,10 +97,6 @@ def _in_proportion(sizes: Array, N: int, kept: Array) -> Array:
 def _room(sizes: Array) -> Array:
     """For each community, its pairs of members, and its half of their pairs with other nodes."""
     return sizes * np.array([sizes - 1, sizes.sum() - sizes]) / 2
-
-
-def _has_room(sizes: Array, totals: Array) -> bool:
-    return bool((_room(sizes).sum(axis=1) >= totals).all())
 
 
 def _lacking(sizes: Array, inner_degree: Array) -> float:

@@ -69,12 +69,13 @@ class Fit:
     statistics: tuple[Statistic, ...] = ()
 
     def __post_init__(self) -> None:
-        vars(self)["model"] = self.model.with_parameters(labels=self.labels)
+        if self.graph.truth.plain:
+            vars(self)["model"] = self.model.with_parameters(labels=self.labels)
         vars(self)["remarks"] = self.remarks or ("",) * len(self.labels)
 
     @property
     def labels(self) -> tuple[Any, ...]:
-        """The communities' names, in the model's order."""
+        """The communities' names, in the order of the table. With levels, those of the finest."""
         return tuple(self.graph.labels or range(len(self.model.communities)))
 
     @cached_property
@@ -156,15 +157,12 @@ class Fit:
         --------
         intervals, plot_survival
         """
-        sizes = np.bincount(self.graph.community)
-        references = np.bincount(self.graph.community, self.graph.out_degree())
         columns: dict[str, list[Any]] = {
             "community": [*self.labels, "(whole graph)"],
-            "nodes": [*sizes.tolist(), len(self.graph)],
+            "nodes": [*np.bincount(self._summary.community).tolist(), len(self.graph)],
         }
         for name, values in self._columns().items():
-            mean = values[0] if len(sizes) == 1 else np.average(values, weights=references if name == "mu" else sizes)
-            columns[name] = [*values.tolist(), (values.sum() if name == "p" else mean).item()]
+            columns[name] = [*values.tolist(), float(self._overall(name, values))]
         columns |= {name: getattr(self._quality, name).tolist() for name in ("gini", "replica_gini", "ks")}
         columns["flag"] = [*self.flags, ""]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
@@ -224,7 +222,14 @@ class Fit:
         runs = int(np.clip(QUALITY_EDGES / self.graph.number_of_edges(), 1, QUALITY_RUNS))
         return [Summary.of(self.replica(seed), len(self.labels)) for seed in range(runs)]
 
-    # A model's own fit may add to the next five.
+    # A model's own fit may add to the next six.
+
+    def _overall(self, name: str, values: Array) -> float:
+        """A column's value for the whole graph."""
+        if name == "p" or len(values) == 1:
+            return values.sum()
+        weights = self._summary.references if name == "mu" else np.bincount(self._summary.community)
+        return np.average(values, weights=weights)
 
     def _resized(self, N: int) -> Model:
         """The model, with those parameters that depend on the number of nodes set for N."""
@@ -246,7 +251,7 @@ class Fit:
     def _counted_intervals(self, level: float) -> dict[str, Array]:
         from .intervals import counted_intervals
 
-        return counted_intervals(self.graph, self.model.community_parameters, level)
+        return counted_intervals(self.graph, self._estimates(), level)
 
     def _remark_lines(self) -> list[str]:
         lines = []
@@ -283,5 +288,9 @@ class Fit:
         return self._replicas(len(self.graph))
 
     @cached_property
+    def _summary(self) -> Summary:
+        return Summary.of(self.graph, len(self.labels))
+
+    @cached_property
     def _quality(self) -> Quality:
-        return Quality(Summary.of(self.graph, len(self.labels)), self.replica_summaries)
+        return Quality(self._summary, self.replica_summaries)
