@@ -1,5 +1,6 @@
 """The statistics that the fit aims at, and how near it tries to come to each."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,11 @@ from ..measures.undirected import undirected
 from ..model.fitting.ages import age_sums, replica_times
 from ..model.fitting.quality import AGE, AGE_TOLERANCE
 from ..native.draws import shuffled
-from ..truth.scores import ami_of_labels
+from ..truth.contingency import contingency
+from ..truth.scores import SCORES
+from ..truth.truth import Truth
+
+RESOLUTIONS = {1: 0.005, 10: 0.01}  # of Leiden, each with the tolerance of its modularity
 
 
 class Aim(NamedTuple):
@@ -47,7 +52,7 @@ class Aims:
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
         degree, length, links, u = g.in_degree(), g.out_degree(), references(g), undirected(g)
-        closed, (found, modularity) = triangles(u), leiden(u, key)
+        closed, partitions = triangles(u), {resolution: leiden(u, key, resolution) for resolution in RESOLUTIONS}
         lengths = np.bincount(length, minlength=len(self.lengths)).cumsum()[: len(self.lengths)] / len(g)
         sources = shuffled(np.arange(len(g), dtype=np.int32), key)[:BATCH].astype(np.int64)
         aims = [
@@ -64,16 +69,22 @@ class Aims:
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
             Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
-            Aim("mean local clustering", local_clustering(u, closed).mean(), 0.12, 0.002),
-            Aim("modularity that Leiden finds", modularity, 0.005),
+            Aim("mean local clustering", local_clustering(u, closed).mean(), 0.05, 0.002),
+            *(
+                Aim(f"modularity that Leiden finds, resolution {resolution}", modularity, RESOLUTIONS[resolution])
+                for resolution, (_, modularity) in partitions.items()
+            ),
             Aim("mean path length", mean_path_length(pairs_by_distance(u, sources)), 0.04, 0.1),
             Aim("share of nodes in the largest component", giant_share(u), 0.04),
             Aim("mean depth of citation chains", depth(g).mean(), 0.25, 0.1),
         ]
         if self.has_isolated:
             aims.append(Aim("share of isolated nodes", np.mean(degree + length == 0), 0.01))
-        if len(self.real.truth.names) > 1:
-            aims.append(Aim("agreement of Leiden with the labels", ami_of_labels(g.community, found), 0.01))
+        for number, (level, real) in enumerate(zip(g.truth.levels, self.real.truth.levels, strict=True)):
+            labels = f"level {number}" if g.truth.coarser else "the labels"
+            for resolution, (found, _) in partitions.items() if len(real.names) > 1 else ():
+                agreement = SCORES["nmi"](contingency(replace(level, further=None), Truth(found)))
+                aims.append(Aim(f"NMI of Leiden and {labels}, resolution {resolution}", agreement, 0.005, slack=6))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]

@@ -9,6 +9,7 @@ from ..basics.parameters import Array
 from ..basics.threads import in_threads
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
+from ..measures.degrees import ks_distance
 from ..model.fitting.age_match import NEAR_ENOUGH, ageing_factor
 from ..model.fitting.cover_replicas import CoverReplicas
 from ..model.fitting.flows import counted_flows
@@ -30,6 +31,7 @@ SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
 # All of its replicas add up to about this many nodes and edges, within these numbers of rounds.
 SEARCH_WORK, FEWEST_ROUNDS, MOST_ROUNDS = 1e7, 12, 18
 FULL_SIZE_WORK = 6e6  # likewise for the replicas of full size, though there are always a few
+LENGTH_STEPS, CLOSE_LENGTHS, FEW_NODES = 5, 0.01, 20  # a count of few nodes is mostly chance, and is hardly corrected
 
 
 class Range(NamedTuple):
@@ -72,6 +74,8 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     key = key_from(seed)
     g, notes = observe(G, community, branch(key, 0), simple=True, time=time, whole_truth=True)
     counted, aims = model_class(**_counted(g)), Aims(g)
+    small = _search_nodes(g, len(counted.communities))
+    counted = counted.with_parameters(lengths=_lengths_to_deal(g, _replicas(g, counted, small), branch(key, 5)))
     full_size = _replicas(g, counted, len(g))
     # How many papers need adopting depends on the rest, so it cannot be counted unless it is all of them.
     searched = SEARCHED | ({"adopted": _even(0.7, 0, 1, 3)} if aims.has_isolated else {})
@@ -93,7 +97,6 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
         return misfit
 
     real = [same[0]._replace(value=float(np.mean([aim.value for aim in same]))) for same in measured(lambda _: g)]
-    small = _search_nodes(g, len(counted.communities))
     work = 12 * small * (1 + g.number_of_edges() / len(g))
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
@@ -114,6 +117,18 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
 
 def _replicas(g: CitationGraph, model: Parameters, N: int) -> Replicas:
     return Replicas(model, np.bincount(g.community), N) if g.truth.plain else CoverReplicas(model, N)
+
+
+def _lengths_to_deal(g: CitationGraph, replicas: Replicas, key: int) -> Array:
+    """The histogram with which replicas get the real out-degrees. Communities of unlike means would widen that one."""
+    lengths = real = np.bincount(g.out_degree())
+    for step in range(LENGTH_STEPS):
+        degrees = replicas.with_parameters(lengths=lengths).sample(branch(key, step)).out_degree()
+        if ks_distance(degrees, g.out_degree()) <= CLOSE_LENGTHS:
+            break
+        made = np.bincount(degrees, minlength=len(real))[: len(real)] * (len(g) / len(degrees))
+        lengths = lengths * (real + FEW_NODES) / (made + FEW_NODES)
+    return lengths
 
 
 def _with_real_ages(values: Values, g: CitationGraph, replicas: Replicas, key: int) -> Values:

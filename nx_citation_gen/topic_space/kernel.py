@@ -16,6 +16,7 @@ from .shelf import EMPTY, NODE_BITS, Shelf, look_near, look_within, make_room, p
 COPYING_ENDS, NEARBY_ENDS, ARC_ENDS = 8, 24, 32
 WIDENING = 1.25  # of the search nearby, at each failure
 SLACK = 4  # lists: how far a community may run ahead of its mixing, or behind it
+MOST_DRAWN = 64  # members, of which the last resort takes the youngest
 PREFETCH_AHEAD = 2
 
 
@@ -46,7 +47,7 @@ def grow(
     scratch: Scratch,
     indices: Int32s,
 ) -> None:
-    account, indptr = budget.account, budget.indptr
+    account, indptr, drawn = budget.account, budget.indptr, min(1 + int(shelf.ageing), MOST_DRAWN)
     for node in range(start, stop):
         own, place, node_key = routes.community[node] + 0, papers.place[node], branch(key, node)
         per_paper = make_room(shelf, node)
@@ -88,7 +89,7 @@ def grow(
                     break
             if target == EMPTY:
                 leaves = may_leave > 0 and (may_stay <= 0 or surplus < 0)
-                target = _any_uncited(routes, budget, scratch, node, own, leaves, branch(reference_key, -1))
+                target = _any_uncited(routes, budget, scratch, node, own, leaves, drawn, branch(reference_key, -1))
                 cited_community = routes.community[target]
                 route = route_to(routes, own, cited_community)
             indices[unsigned(first + made)] = target
@@ -131,8 +132,8 @@ def _flow_is_open(routes: Routes, budget: Budget, route: int, still_to_leave: in
 
 
 @rare_helper
-def _any_uncited(routes: Routes, budget: Budget, scratch: Scratch, node: int, own: int, leaves: bool, key: int) -> int:
-    """The last resort: a uniform member of the own community, or of the first other one that has any left."""
+def _any_uncited(routes: Routes, budget: Budget, scratch: Scratch, node: int, own: int, leaves: bool, drawn: int, key: int) -> int:
+    """The last resort: a member of the own community, or of the first other one that has any left."""
     chosen = destination(routes, own, branch(key, -1)) if leaves else own
     low, count = 0, len(budget.mu)
     if leaves and routes.by_flows:
@@ -145,20 +146,26 @@ def _any_uncited(routes: Routes, budget: Budget, scratch: Scratch, node: int, ow
                 continue
             candidate = routes.target[low + candidate]
         if (candidate != own) == leaves:
-            target = _uncited_member(routes, budget, scratch, node, candidate, branch(key, step))
+            target = _uncited_member(routes, budget, scratch, node, candidate, drawn, branch(key, step))
             if target != EMPTY:
                 return target
     return EMPTY
 
 
 @helper
-def _uncited_member(routes: Routes, budget: Budget, scratch: Scratch, node: int, community: int, key: int) -> int:
-    """Members that have been looked at are swapped to the back, so a paper looks at each only once."""
+def _uncited_member(routes: Routes, budget: Budget, scratch: Scratch, node: int, community: int, drawn: int, key: int) -> int:
+    """The youngest of `drawn` uniform members, which weights them by age as the shelf does.
+
+    Members that have been looked at are swapped to the back, so a paper looks at each only once.
+    """
     if scratch.citer[community] != node:
         scratch.citer[community], scratch.unseen[community] = node, budget.account[community, ARRIVED]
     members, first = routes.members, routes.first_member[community]
     for unseen in range(scratch.unseen[community], 0, -1):
         position, last = first + below(branch(key, unseen), unseen), first + unseen - 1
+        for draw in range(1, drawn):
+            other = first + below(branch(branch(key, unseen), draw), unseen)
+            position = other if members[other] > members[position] else position
         members[position], members[last] = members[last], members[position]
         scratch.unseen[community] = unseen - 1
         if not has_cited(scratch.cited, node, members[last] + 0, True):

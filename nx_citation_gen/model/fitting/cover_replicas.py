@@ -12,7 +12,7 @@ from ...native.stream import branch
 from ..base import Model
 from .label_sets import edge_kinds
 from .replicas import Replicas
-from .top_up import CLOSE_MIXING, FAITHFUL_ROUNDS, draw_places, first_of_each, topped_up, with_pairs
+from .top_up import CLOSE_EDGES, CLOSE_MIXING, FAITHFUL_ROUNDS, draw_places, first_of_each, topped_up, with_pairs
 
 MOST_COUNTED_BLOCKS = 1500  # the room between more blocks is not counted pair by pair
 
@@ -52,6 +52,9 @@ class CoverReplicas(Replicas):
     def _finished(self, g: CitationGraph, key: int) -> CitationGraph:
         block, truth, sources = g.community, self.label_sets.truth(g.community), g.sources()
         pairs, kinds = sources.astype(np.int64) << 32 | g.indices, edge_kinds(truth, sources, g.indices)
+        errors = [np.count_nonzero(kinds == kind) for kind in self.kinds] - self.totals
+        if abs(errors).sum() <= CLOSE_EDGES * self.totals.sum():
+            return g.unchecked_copy(truth=truth, model=None)
         first, members = grouped(block, self.sizes)
         degrees, flows = (g.out_degree()[members], g.in_degree()[members]), self.flows
 
