@@ -89,9 +89,8 @@ def topic_space(seed, sizes, m, mu, width=5, tail=1, copying=0.45, ageing=0.6, f
                 first = elsewhere(own) if may_leave and (not may_stay or surplus < 0) else own
                 order = [c % k for c in range(first, first + k) if weights[own][c % k]] if first != own else [own]
                 order.sort(key=lambda c: bool(flows) and unspent[own][c] <= 0)
-                x = rng.choice(
-                    next(filter(None, ([u for u in range(v) if community[u] == c and u not in cited] for c in order)))
-                )
+                uncited = ([u for u in range(v) if community[u] == c and u not in cited] for c in order)
+                x = max(rng.choices(next(filter(None, uncited)), k=1 + int(ageing)))
             cited.append(x)
             to_leave[own] -= community[x] != own
             unspent[own][community[x]] -= 1

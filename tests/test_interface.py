@@ -151,7 +151,7 @@ def test_format_1_of_saved_models_loads():
     assert ncg.VigorDormancy.from_json(text) == ncg.VigorDormancy([2], 3, [math.inf])
     for damaged, cause in [
         (text[:-5], "JSON"),
-        (text.replace('"format": 1', '"format": 2'), "newer"),
+        (text.replace('"format": 1', '"format": 3'), "newer"),
         (text.replace("VigorDormancy", "sweep"), "known"),
         (text.replace('"p"', '"z"'), "those of VigorDormancy"),
     ]:

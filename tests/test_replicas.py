@@ -1,5 +1,8 @@
 """Replicas keep the mean degree and the mixing at any size."""
 
+import itertools
+
+import networkx as nx
 import numpy as np
 import pytest
 from checks import assert_simple_and_acyclic
@@ -41,6 +44,16 @@ def test_a_small_replica_keeps_the_share_of_its_nodes_that_are_in_tiny_communiti
 def test_too_few_nodes_for_the_mean_degree_are_refused(crumbled):
     with pytest.raises(ncg.ParameterError, match="too few"):
         crumbled.replica(N=8)
+
+
+@pytest.mark.parametrize("community", [None, [0, 0, 1, 1]])
+@pytest.mark.parametrize("model", [ncg.TopicSpace, ncg.PricePareto])
+def test_a_nearly_complete_graph_has_replicas_of_its_own_size_and_larger(model, community):
+    fit = model.fit(nx.DiGraph([*itertools.permutations(range(4), 2)][1:]), community)
+    for N, seed in itertools.product([4, 5, 6, 40], range(5)):
+        replica, room = fit.replica(seed, N=N), N * (N - 1) // (2 if fit.model.acyclic else 1)
+        assert ncg.CitationGraph(indptr=replica.indptr, indices=replica.indices, community=replica.community).simple
+        assert min(round(11 / 4 * N), room) - 2 * (N < 40) <= replica.number_of_edges() <= round(11 / 4 * N)
 
 
 @pytest.mark.parametrize("N", [100, 500, None])

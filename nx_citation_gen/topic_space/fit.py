@@ -102,7 +102,9 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
     ageing = list(searched).index("ageing")
-    start[ageing] = searched["ageing"].position(_with_real_ages(values_at(start), g, full_size, branch(key, 2))["ageing"])
+    start[ageing] = searched["ageing"].position(
+        _with_real_ages(values_at(start), g, full_size, branch(key, 2))["ageing"]
+    )
     misfits = misfit_with(full_size if small == len(g) else _replicas(g, counted, small)), misfit_with(full_size)
     best = values_at(search(*misfits, start, np.array(bounds), full_runs.tolist(), branch(key, 1)))
 

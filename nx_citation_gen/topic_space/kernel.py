@@ -132,7 +132,9 @@ def _flow_is_open(routes: Routes, budget: Budget, route: int, still_to_leave: in
 
 
 @rare_helper
-def _any_uncited(routes: Routes, budget: Budget, scratch: Scratch, node: int, own: int, leaves: bool, drawn: int, key: int) -> int:
+def _any_uncited(
+    routes: Routes, budget: Budget, scratch: Scratch, node: int, own: int, leaves: bool, drawn: int, key: int
+) -> int:
     """The last resort: a member of the own community, or of the first other one that has any left."""
     chosen = destination(routes, own, branch(key, -1)) if leaves else own
     low, count = 0, len(budget.mu)
@@ -153,7 +155,9 @@ def _any_uncited(routes: Routes, budget: Budget, scratch: Scratch, node: int, ow
 
 
 @helper
-def _uncited_member(routes: Routes, budget: Budget, scratch: Scratch, node: int, community: int, drawn: int, key: int) -> int:
+def _uncited_member(
+    routes: Routes, budget: Budget, scratch: Scratch, node: int, community: int, drawn: int, key: int
+) -> int:
     """The youngest of `drawn` uniform members, which weights them by age as the shelf does.
 
     Members that have been looked at are swapped to the back, so a paper looks at each only once.

@@ -18,7 +18,7 @@ class LabelSets:
     """The labels that the nodes of each block have, at every level.
 
     It is given as it is saved: ``{"nodes": n, "levels": [{"names": [...], "sets": [...]}, ...]}``, where `n` counts
-    the fitted graph's nodes. Each block's set lists positions in `names`. An outlier's is empty, and an unknown one None.
+    the fitted graph's nodes. Each block's set lists positions in `names`. An outlier's is empty, and None is unknown.
     """
 
     def __init__(self, saved: Any) -> None:

@@ -10,7 +10,7 @@ from ...basics.arrays import tail_sums
 from ...basics.parameters import Array
 from ...errors import ParameterError
 from ...graph.citation_graph import CitationGraph
-from ...native.stream import branch, key_from
+from ...native.stream import branch
 from ...sampling.flows import Flows
 from ...sampling.lengths import least_variance
 from ...sampling.rounding import round_at_random
@@ -55,8 +55,7 @@ class Replicas:
         changed.model = self.model.with_parameters(**changes)
         return changed
 
-    def sample(self, seed: Any, **options: Any) -> CitationGraph:
-        key = key_from(seed)
+    def sample(self, key: int, **options: Any) -> CitationGraph:
         return self._finished(self.model._sample(self.N, key, **options, grow=realise), branch(key, -1))
 
     def _has_room(self, sizes: Array, totals: Array) -> bool:

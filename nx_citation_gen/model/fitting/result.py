@@ -109,7 +109,7 @@ class Fit:
         realism, compare
         """
         N = len(self.graph) if N is None else whole_number("N", N, 1)
-        g = (self._full_size_replicas if len(self.graph) == N else self._replicas(N)).sample(seed)
+        g = (self._full_size_replicas if len(self.graph) == N else self._replicas(N)).sample(key_from(seed))
         if "time" not in self.graph.node_data:
             return g
         return g.unchecked_copy(node_data={"time": replica_times(self.graph, N)})

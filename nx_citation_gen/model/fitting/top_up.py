@@ -51,7 +51,9 @@ def with_edge_counts(g: CitationGraph, wanted: Array, directions: int, key: int)
 
     sources = g.sources()
     pairs, leaves = sources.astype(np.int64) << 32 | g.indices, g.community[sources] != g.community[g.indices]
-    kinds = [topped_up(pairs[leaves == kind], totals[kind], partial(propose, kind), branch(key, kind)) for kind in (0, 1)]
+    kinds = [
+        topped_up(pairs[leaves == kind], totals[kind], partial(propose, kind), branch(key, kind)) for kind in (0, 1)
+    ]
     return with_pairs(g, kinds, branch(key, 2))
 
 
