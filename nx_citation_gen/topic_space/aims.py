@@ -11,7 +11,7 @@ from ..graph.citation_graph import CitationGraph
 from ..measures.adjacency import references
 from ..measures.degrees import assortativity, gini
 from ..measures.flow import depth, giant_share
-from ..measures.leiden import leiden
+from ..measures.leiden import leiden_at
 from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
 from ..measures.undirected import undirected
@@ -22,7 +22,7 @@ from ..truth.contingency import contingency
 from ..truth.scores import SCORES
 from ..truth.truth import Truth
 
-RESOLUTIONS = {1: 0.005, 10: 0.01}  # of Leiden, each with the tolerance of its modularity
+RESOLUTIONS = {0.3: 0.015, 1: 0.005, 10: 0.015}  # of Leiden, each with the tolerance of its modularity
 
 
 class Aim(NamedTuple):
@@ -52,7 +52,7 @@ class Aims:
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
         degree, length, links, u = g.in_degree(), g.out_degree(), references(g), undirected(g)
-        closed, partitions = triangles(u), {resolution: leiden(u, key, resolution) for resolution in RESOLUTIONS}
+        closed, partitions = triangles(u), leiden_at(u, key, RESOLUTIONS)
         lengths = np.bincount(length, minlength=len(self.lengths)).cumsum()[: len(self.lengths)] / len(g)
         sources = shuffled(np.arange(len(g), dtype=np.int32), key)[:BATCH].astype(np.int64)
         aims = [
@@ -84,7 +84,7 @@ class Aims:
             labels = f"level {number}" if g.truth.coarser else "the labels"
             for resolution, (found, _) in partitions.items() if len(real.names) > 1 else ():
                 agreement = SCORES["nmi"](contingency(replace(level, further=None), Truth(found)))
-                aims.append(Aim(f"NMI of Leiden and {labels}, resolution {resolution}", agreement, 0.005, slack=6))
+                aims.append(Aim(f"NMI of Leiden and {labels}, resolution {resolution}", agreement, 0.007, slack=5))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]
