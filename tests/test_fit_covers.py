@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
+from nx_citation_gen.measures.greedy import greedy_communities
+from nx_citation_gen.measures.undirected import undirected
 from nx_citation_gen.model.fitting.label_sets import blocks_of
 
 NAMES = ["tax", "art", "law", "sea", "oil", "war", "gas", "air"]
@@ -72,14 +74,24 @@ def test_the_fit_speaks_of_the_real_communities(real, fit):
         zip(NAMES, map(len, ncg.cover(real)), strict=True)
     )
     assert (whole["nodes"], whole["mu"]) == (900, pytest.approx(ncg.mixing(real)))
-    assert fit.verdict.startswith(
-        "A good fit: replicas match the number of edges, the mixing at level 0, the mixing at"
-    )
+    assert "match the number of edges, the mixing at level 0, the mixing at level 1" in fit.verdict
     assert "45 outliers" in str(fit)
     assert "weights were not used" in str(fit)
     assert all(low < row["mu"] < high for row, (low, high) in zip(rows, fit.intervals()["mu"], strict=True))
     assert [text.get_text() for text in ncg.plot_survival(fit).get_legend().texts] == NAMES
     assert "only the first label" in str(ncg.PricePareto.fit(real))
+
+
+def test_realism_measures_the_whole_truth(real, fit):
+    candidates = {"fit": fit, "first labels": ncg.PricePareto.fit(real)}
+    report = ncg.realism(real, candidates, runs=2, measures=["labels", "mixing", "memberships", "f1_greedy"])
+    values, errors = report.values["real"], report.errors
+    assert (values["mixing"], values["memberships"]) == pytest.approx((ncg.mixing(real), 1.15))
+    assert max(errors["fit"]["mixing"], errors["baseline"]["mixing"]) < 0.02 < errors["first labels"]["mixing"]
+    assert errors["fit"]["memberships"] == 0 < errors["first labels"]["memberships"]
+    assert values["f1_greedy"] == pytest.approx(ncg.score(real, greedy_communities(undirected(real)))["f1"])
+    assert "first labels: Unlike the real graph, it has no overlap or outliers or levels." in report.notes
+    assert ncg.compare(real, fit.replica(1))["real"]["mixing"] == pytest.approx(ncg.mixing(real))
 
 
 def test_a_groups_communities_are_neighbours_on_the_ring(fit):

@@ -268,8 +268,11 @@ def test_what_cannot_use_them_says_so():
     assert (
         fit.model == ncg.PricePareto.fit(g.to_networkx().subgraph(range(198)), g.community[:198], method="gini").model
     )
-    for result in (fit, report, ncg.compare(g, g), ncg.degree_corrected_sbm(g, seed=1)):
+    for result in (fit, ncg.degree_corrected_sbm(g, seed=1)):
         for words in ("first label of the 1 nodes", "finest of the 2 levels", "weights were not", "2 outliers"):
             assert words in " ".join(result.notes)
+    for result in (report, ncg.compare(g, g)):
+        assert "weights were not" in " ".join(result.notes)
+        assert "first labels" in " ".join(result.notes)
     with pytest.warns(UserWarning, match="not the graph's overlap and outliers and levels and weights"):
         ncg.matched_sbm(g, 1)

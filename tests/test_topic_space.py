@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
+import scipy.stats
 from agreement import gini
 from checks import (
     assert_follows,
@@ -85,6 +86,44 @@ def test_citations_are_in_proportion_to_appeal():
         appeal, degree = g.node_data["appeal"][5000:10_000], g.in_degree()[5000:10_000]
         runs.append([degree[appeal > 1].sum() / degree.sum() - appeal[appeal > 1].sum() / appeal.sum()])
     assert_same_means(runs, [0])
+
+
+def shares_by_distance_appeal_and_age(distance, appeal, age, width):
+    cell = np.digitize(distance / width, [0.5, 2, 8]) * 4 + (appeal > 1.2) * 2 + (age > 0.6)
+    return np.bincount(cell, minlength=16) / len(cell)
+
+
+@pytest.mark.parametrize(
+    ("width", "tail", "fitness", "ageing"), [(20, 0, 0, 0), (8, 1, 0, 0.6), (40, 0.4, 1, 2), (10, 2, 1.2, 0.6)]
+)
+def test_distance_appeal_and_age_act_together_as_the_manual_says(width, tail, fitness, ageing):
+    """No slots here: a paper is drawn by appeal and age, and lies a step away, give or take its own spread."""
+    N, draws, rng = 20_000, 10**6, np.random.default_rng(1)
+    u = (np.arange(N) + 0.5) / N
+    appeals = (u / (1 - u)) ** (fitness / 4)
+    appeal = rng.choice(appeals / appeals.mean(), draws, p=appeals / appeals.sum())
+    age, shown = rng.power(1 + ageing, draws), rng.integers(N // 2, N, draws) / (1 + ageing)
+    step = width * (scipy.stats.genpareto(tail).rvs(draws, rng))
+    step = np.where(step > shown / 2, rng.random(draws) * shown, step)
+    # Its slots were spread when fewer papers were on show, so by now they span more.
+    gap = (step + appeal * (1 + width) / age * rng.uniform(-0.5, 0.5, draws)) % shown
+    expected = shares_by_distance_appeal_and_age(np.minimum(gap, shown - gap), appeal, age, width)
+
+    model, runs = TopicSpace(1, 1, 0, width=width, tail=tail, fitness=fitness, ageing=ageing, adopted=0), []
+    for seed in range(20):
+        g = model.sample(N, seed, latent=True)
+        citing, cited = (ends[g.sources() >= N // 2] for ends in (g.sources(), g.indices))
+        gap = abs(g.node_data["place"][citing] - g.node_data["place"][cited])
+        distance = np.minimum(gap, 1 - gap) * citing / (1 + ageing)
+        runs.append(shares_by_distance_appeal_and_age(distance, g.node_data["appeal"][cited], cited / citing, width))
+    assert_same_means(np.array(runs)[:, expected > 0.002], expected[expected > 0.002])
+
+
+def test_ageing_holds_where_the_shelf_shows_no_member_of_a_community():
+    # With so many communities, few have a paper on show, and most references are the last resort.
+    g = TopicSpace(400, 1, 0, ageing=30, adopted=0).sample(40_000, 1)
+    relative_age = 1 - (g.indices / g.sources())[20_000:]
+    assert relative_age.mean() < 2 / (2 + 30)  # 1 / (2 + ageing), and the wait for a member; a uniform one gives 1 / 2
 
 
 def age(g):

@@ -52,7 +52,7 @@ def compare(
     start_early(min(cores(), runs), chosen)
     g = ncg.read_graph(edges, **reading)
     labels = COMMUNITIES[community or ("none" if g.labels == () else "labels")]
-    fits = _fits(observe(g, labels, key_from(seed), simple=True)[0], seed)
+    fits = _fits(observe(g, labels, key_from(seed), simple=True, whole_truth=True)[0], seed)
     report = ncg.realism(g, fits, runs, seed, community=labels, skip=skip)
     click.echo(report)
     if plot:

@@ -7,7 +7,10 @@ import numpy as np
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
+from ..truth.contingency import contingency
 from ..truth.mixing import leaving_edges
+from ..truth.scores import SCORES
+from ..truth.truth import Truth
 from .adjacency import Adjacency
 
 
@@ -67,6 +70,15 @@ def leaving_by_level(g: CitationGraph) -> list[tuple[Array, Array]]:
         leaves = counts & leaving_edges(level, g.indptr, g.indices)
         levels.append((np.bincount(sources, leaves, len(g)), np.bincount(sources, counts, len(g))))
     return levels
+
+
+def mixing_by_level(g: CitationGraph) -> Array:
+    return np.array([leaving.sum() / max(counted.sum(), 1) for leaving, counted in leaving_by_level(g)])
+
+
+def first_label_score(score: str, truth: Truth, found: Array) -> float:
+    """How well a partition, numbered from 0, agrees with the nodes' first labels. Outliers are left out."""
+    return SCORES[score](contingency(Truth(truth.community, outliers=truth.outliers), Truth(found.view())))
 
 
 def _ratio(numerator: float, denominator: float) -> float:

@@ -1,6 +1,5 @@
 """One run of the Leiden algorithm on arrays, for searches that need hundreds: igraph's would hold the GIL."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from ..native.types import Bools, Floats, Int32s, Int64s
 from .undirected import Undirected
 
 MOST_LEVELS, MOST_SWEEPS = 30, 12
-PARTS = 2  # the fewest, for each community, with which a lower resolution starts
 
 
 class Level(NamedTuple):
@@ -32,27 +30,10 @@ class Level(NamedTuple):
 
 def leiden(u: Undirected, key: int, resolution: float = 1) -> tuple[Array, float]:
     """Each node's community, numbered from 0, and the partition's modularity at this resolution."""
-    return leiden_at(u, key, [resolution])[resolution]
-
-
-def leiden_at(u: Undirected, key: int, resolutions: Iterable[float]) -> dict[float, tuple[Array, float]]:
-    """As `leiden`, for several resolutions. To save time, each starts from small parts of the next higher one."""
-    N, found = len(u.indptr) - 1, {}
-    scratch = np.zeros(N, np.int64), np.zeros(N + 1, np.int32)
+    N, total = len(u.indptr) - 1, max(len(u.indices), 1)
+    scale, scratch = resolution / total, (np.zeros(N, np.int64), np.zeros(N + 1, np.int32))
     level = Level(u.indptr, u.indices, np.ones(len(u.indices), np.int32), np.diff(u.indptr), *scratch)
-    levels = [(level, np.arange(N, dtype=np.int32))]
-    for resolution in sorted(resolutions, reverse=True):
-        community, _ = found[resolution] = _clustered(levels, key, resolution)
-        while len(levels) > 1 and len(levels[-1][0].strength) < PARTS * (community.max() + 1):
-            levels.pop()
-    return found
-
-
-def _clustered(levels: list[tuple[Level, Array]], key: int, resolution: float) -> tuple[Array, float]:
-    """Go on from the last level, and add the further ones. Each comes with the group that each original node is in."""
-    (level, group_of), ends = levels[-1], len(levels[0][0].indices)
-    total, cluster = max(ends, 1), np.arange(len(level.strength), dtype=np.int32)
-    scale = resolution / total
+    group_of, cluster = np.arange(N, dtype=np.int32), np.arange(N, dtype=np.int32)
     for depth in range(MOST_LEVELS):
         count, work = len(cluster), len(level.indices) / 4
         order, active = shuffled(np.arange(count, dtype=np.int32), branch(key, depth)), np.ones(count, bool)
@@ -67,12 +48,11 @@ def _clustered(levels: list[tuple[Level, Array]], key: int, resolution: float) -
         if part.max(initial=-1) + 1 == count:
             break
         level, group_of = _merged(level, part), part[group_of]
-        levels.append((level, group_of))
         parent, cluster = _renumbered(cluster), np.empty(len(level.strength), np.int32)
         cluster[part] = parent
     cluster = _renumbered(cluster)
     level = _merged(level, cluster)
-    inside = (ends - level.weight.sum()) / total
+    inside = (len(u.indices) - level.weight.sum()) / total
     return cluster[group_of], float(inside - resolution * ((level.strength / total) ** 2).sum())
 
 

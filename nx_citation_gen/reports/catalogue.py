@@ -38,6 +38,12 @@ def _wasserstein_distance(real: Array, other: Array) -> float:
     return wasserstein_distance(real, other)
 
 
+def _error_by_level(real: Array, other: Array) -> float:
+    """The mean over the real levels. A graph with fewer has its coarsest stand in for the rest."""
+    return float(abs(other.take(np.arange(len(real)), mode="clip") - real).mean())
+
+
+BY_LEVEL = Kind(_error_by_level, lambda levels: float(levels[0]))
 NUMBER = Kind(_relative_error, float)
 SCORE = Kind(lambda real, other: abs(other - real), float)
 DISTRIBUTION = Kind(_wasserstein_distance, lambda sample: float(sample.mean()) if len(sample) else np.nan)
@@ -79,10 +85,10 @@ GROUPS: dict[str, dict[str, Measure]] = {
         "density_between": Measure(NUMBER, _exact(lambda s: communities.density_between(s.blocks)), "used"),
         "density_within": Measure(NUMBER, _exact(lambda s: communities.density_within(s.blocks)), "used"),
         "in_participation": Measure(
-            DISTRIBUTION, _exact(lambda s: communities.participation(s.citing, s.g.community)), "used"
+            DISTRIBUTION, _exact(lambda s: communities.participation(s.citing, s.community)), "used"
         ),
         "out_participation": Measure(
-            DISTRIBUTION, _exact(lambda s: communities.participation(s.cited, s.g.community)), "needed"
+            DISTRIBUTION, _exact(lambda s: communities.participation(s.cited, s.community)), "needed"
         ),
     },
     "detected": {
@@ -105,6 +111,11 @@ GROUPS: dict[str, dict[str, Measure]] = {
         "depth": Measure(DISTRIBUTION, _exact(lambda s: flow.depth(s.g)), "needed"),
     },
     "ami": {f"ami_{name}": Measure(SCORE, partial(Run.ami, detector=name)) for name in DETECTOR_NAMES},
+    "truth": {
+        "mixing": Measure(BY_LEVEL, _exact(lambda s: communities.mixing_by_level(s.g))),
+        "memberships": Measure(DISTRIBUTION, _exact(lambda s: np.bincount(s.g.truth.memberships()[0], None, len(s.g)))),
+        **{f"f1_{name}": Measure(BY_LEVEL, partial(Run.f1, detector=name)) for name in DETECTOR_NAMES},
+    },
     "times": {"reference_ages": Measure(DISTRIBUTION, _exact(_known_ages), "needed")},
 }
 MEASURES = {name: measure for group in GROUPS.values() for name, measure in group.items()}
@@ -115,6 +126,7 @@ PUBLISHED_GROUPS = ("global", "degrees", "labels", "detected", "local", "flow")
 def chosen(measures: Names, skip: Names = ()) -> list[str]:
     """In the catalogue's order. A group's name stands for all of its measures."""
     wanted, unwanted = _expanded("measures", measures), _expanded("skip", skip)
+    unwanted |= {f"f1_{name}" for name in DETECTOR_NAMES if f"ami_{name}" in unwanted}  # to spare the detector
     return [name for name in MEASURES if name in wanted - unwanted]
 
 
@@ -123,9 +135,11 @@ def lacking(name: str, prepared: PreparedGraph, real: PreparedGraph) -> str | No
     direction, group = MEASURES[name].direction, GROUP_OF[name]
     if group == "times" and not (prepared.times and prepared.times == real.times):
         return "times"
+    if group == "truth" and real.g.truth.plain:
+        return "overlap, outliers or levels"
     if not prepared.directed and (direction == "needed" or (direction == "used" and real.directed)):
         return "directions"
-    return "communities" if group in ("labels", "ami") and not prepared.labelled else None
+    return "communities" if group in ("labels", "ami", "truth") and not prepared.labelled else None
 
 
 def _expanded(parameter: str, names: Names) -> set[str]:

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..basics import text
-from ..graph.ground_truth import mixing
-from ..measures.communities import blocks, modularity
+from ..measures.communities import blocks, first_label_score, mixing_by_level, modularity
 from ..measures.degrees import gini, ks_distance
 from ..measures.detectors import DETECTORS
 from ..measures.local import transitivity
 from ..native.stream import key_from
-from ..truth.scores import ami_of_labels
 from .prepared import PreparedGraph, prepare
 
 
@@ -80,6 +78,8 @@ def compare(real: Any, synthetic: Any, community: Any = "community", seed: Any =
         graphs[str(name) + " (synthetic)" * (name == "real")] = prepare(G, "community", key, time=False)
     notes = [f"{name}: {note}" for name, prepared in graphs.items() for note in prepared.notes]
     notes += [f"{name}: It is undirected." for name, prepared in graphs.items() if not prepared.directed]
+    if not all(prepared.g.truth.plain for prepared in graphs.values()):
+        notes.append("Mixing is that of the finest level. Modularity and AMI use first labels.")
     return Comparison({name: _measures(prepared, graphs["real"], key) for name, prepared in graphs.items()}, notes)
 
 
@@ -93,9 +93,9 @@ def _measures(prepared: PreparedGraph, real: PreparedGraph, key: int) -> dict[st
         "ks_in_degree": ks_distance(g.in_degree(), real.g.in_degree()) if both_directed else np.nan,
         "ks_out_degree": ks_distance(g.out_degree(), real.g.out_degree()) if both_directed else np.nan,
         "gini": gini(g.in_degree()) if prepared.directed else np.nan,
-        "mixing": mixing(g),
+        "mixing": float(mixing_by_level(g)[0]),
         "clustering": transitivity(u),
-        "modularity": modularity(blocks(u, g.community)),
+        "modularity": modularity(blocks(u, prepared.community)),
         "leiden_modularity": modularity(blocks(u, found)),
-        "ami": ami_of_labels(g.community, found),
+        "ami": first_label_score("ami", g.truth, found),
     }

@@ -91,6 +91,13 @@ class Measurements:
         for need in ("communities", "directions"):
             if need in needs.values():
                 self._note(graph, f"It has no {need}, so the measures that need them are left out.")
+        if extras := self.real.g.truth.extras:
+            if graph == REAL:
+                self._note(
+                    graph, "The groups labels and ami use first labels; the group truth uses all, at each level."
+                )
+            elif lacked := [extra for extra in extras if extra not in prepared.g.truth.extras]:
+                self._note(graph, f"Unlike the real graph, it has no {' or '.join(lacked)}.")
         if graph == REAL and not prepared.directed:
             self._note(graph, "All graphs are taken as undirected, and in-degree means degree.")
         if "times" in needs.values() and prepared.times:

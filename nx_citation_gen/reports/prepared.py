@@ -23,7 +23,7 @@ from ..model.fitting.observed import observe
 
 @dataclass(frozen=True, eq=False)
 class PreparedGraph:
-    """A simple graph in which every node has a label, and what several of its measures share.
+    """A simple graph in which every node has a label or is an outlier, and what several of its measures share.
 
     Unless it is `directed`, the direction of the edges in `g` means nothing, and each counts both ways.
     """
@@ -34,7 +34,12 @@ class PreparedGraph:
 
     @property
     def labelled(self) -> bool:
-        return bool(self.g.community.any())
+        return bool(self.community.any()) or not self.g.truth.plain
+
+    @cached_property
+    def community(self) -> Array:
+        """For the measures that need a partition: each node's first label, with the outliers as one more community."""
+        return np.where(self.g.community < 0, len(self.g.truth.names), self.g.community)
 
     @property
     def times(self) -> str | None:
@@ -61,7 +66,7 @@ class PreparedGraph:
 
     @cached_property
     def blocks(self) -> communities.Blocks:
-        return communities.blocks(self.cited, self.g.community)
+        return communities.blocks(self.cited, self.community)
 
     @cached_property
     def triangles(self) -> Array:
@@ -85,5 +90,5 @@ def prepare(G: Any, community: Any, key: int, time: Any = None) -> PreparedGraph
     directed = g.in_time_order or len(undirected(g).indices) > links
     if not directed:
         g = select(g, edges=sources >= g.indices)
-    g, notes = observe(g, community, key, simple=True, time=time if directed else False)
+    g, notes = observe(g, community, key, simple=True, time=time if directed else False, whole_truth=True)
     return PreparedGraph(g, directed, tuple(notes))

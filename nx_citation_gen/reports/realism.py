@@ -13,8 +13,10 @@ from ..errors import ParameterError
 from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
 from ..model.base import Model
+from ..model.fitting.label_sets import blocks_of
 from ..model.fitting.result import Fit
 from ..native.stream import branch, key_from
+from ..truth.truth import Truth
 from .catalogue import GROUPS, Names, chosen
 from .measurements import Measurements
 from .prepared import PreparedGraph, prepare
@@ -82,8 +84,7 @@ def realism(
     original = _prepared_real(real, community, time, key)
     makers = _makers(candidates, original, partial(_prepared_candidate, community=community, time=time, key=key))
     if baseline:
-        dc_sbm = dc_sbm_of(original.g, original.directed)
-        makers[BASELINE] = lambda key: PreparedGraph(dc_sbm(key), original.directed, ())
+        makers[BASELINE] = _baseline(original)
     measurements = Measurements(original, names)
     if not measurements.names:
         refuse("measures", "one or more that apply to the real graph", names)
@@ -104,6 +105,15 @@ def realism(
         for _ in done:
             bar.update()
     return Report(measurements.values, measurements.errors, runs, tuple(measurements.notes))
+
+
+def _baseline(real: PreparedGraph) -> Callable[[int], PreparedGraph]:
+    """Its blocks are the nodes that have the same labels, so it keeps the mixing at every level."""
+    truth = real.g.truth
+    dc_sbm = dc_sbm_of(
+        real.g if truth.plain else real.g.unchecked_copy(truth=Truth(blocks_of(real.g)[0])), real.directed
+    )
+    return lambda key: PreparedGraph(dc_sbm(key).unchecked_copy(truth=truth), real.directed, ())
 
 
 def _prepared_real(G: Any, community: Any, time: Any, key: int) -> PreparedGraph:

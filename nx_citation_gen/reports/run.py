@@ -13,7 +13,9 @@ from ..measures.detectors import DETECTORS, Detector
 from ..measures.greedy import greedy_communities
 from ..measures.infomap import infomap
 from ..measures.snowball import snowball
-from ..truth.scores import ami_of_labels
+from ..truth.contingency import contingency
+from ..truth.scores import SCORES
+from ..truth.truth import Truth
 from .prepared import PreparedGraph
 
 FEWEST_SOURCES, MOST_SOURCES, SOURCES_TIMES_EDGES = 124, 4000, 2 * 10**8
@@ -50,6 +52,7 @@ class Run:
     effort: Effort
     key: int
     notes: list[str] = field(default_factory=list)  # on what has been sampled so far
+    detected: dict[str, tuple[Truth, Array]] = field(default_factory=dict)
 
     @cached_property
     def pairs_by_distance(self) -> Array:
@@ -72,16 +75,29 @@ class Run:
         return self._leiden(2)
 
     def ami(self, detector: str) -> float:
-        """How well the detector finds the labels."""
-        if detector == "infomap":
-            return ami_of_labels(self._part_for_infomap.g.community, self.infomap.community)
-        if detector == "leiden":
-            return ami_of_labels(self.prepared.g.community, self.leiden.community)
-        if detector == "greedy":
-            part = self._without_hubs(self._part_for(detector))
-            return ami_of_labels(part.g.community, greedy_communities(part.neighbours))
-        g = self.prepared.g
-        return ami_of_labels(g.community, DETECTORS[detector].detect(g, self.key, self.prepared.igraph)[0])
+        """How well the detector finds the first labels."""
+        return communities.first_label_score("ami", *self._detected(detector))
+
+    def f1(self, detector: str) -> Array:
+        """How well it finds the communities of each level, with their overlap."""
+        truth, found = self._detected(detector)
+        return np.array([SCORES["f1"](contingency(level, found)) for level in truth.levels])
+
+    def _detected(self, detector: str) -> tuple[Truth, Array]:
+        """The truth of the part that the detector gets, and what it finds there."""
+        if detector not in self.detected:
+            part = self.prepared
+            if detector == "infomap":
+                part, found = self._part_for_infomap, self.infomap.community
+            elif detector == "leiden":
+                found = self.leiden.community
+            elif detector == "greedy":
+                part = self._without_hubs(self._part_for(detector))
+                found = greedy_communities(part.neighbours)
+            else:
+                found = DETECTORS[detector].detect(part.g, self.key, part.igraph)[0]
+            self.detected[detector] = part.g.truth, found
+        return self.detected[detector]
 
     @cached_property
     def _sources(self) -> Array:

@@ -1,6 +1,5 @@
 """The statistics that the fit aims at, and how near it tries to come to each."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +8,16 @@ from ..basics.parameters import Array
 from ..graph.chronology import as_numbers
 from ..graph.citation_graph import CitationGraph
 from ..measures.adjacency import references
+from ..measures.communities import first_label_score
 from ..measures.degrees import assortativity, gini
 from ..measures.flow import depth, giant_share
-from ..measures.leiden import leiden_at
+from ..measures.leiden import leiden
 from ..measures.local import local_clustering, transitivity, triangles
 from ..measures.paths import BATCH, mean_path_length, pairs_by_distance
 from ..measures.undirected import undirected
 from ..model.fitting.ages import age_sums, replica_times
 from ..model.fitting.quality import AGE, AGE_TOLERANCE
 from ..native.draws import shuffled
-from ..truth.contingency import contingency
-from ..truth.scores import SCORES
-from ..truth.truth import Truth
 
 RESOLUTIONS = {0.3: 0.015, 1: 0.005, 10: 0.015}  # of Leiden, each with the tolerance of its modularity
 
@@ -49,10 +46,11 @@ class Aims:
         self.real, self.lengths = real, np.bincount(real.out_degree()).cumsum() / len(real)
         self.has_isolated = not (real.in_degree() + real.out_degree()).all()
         self.degrees = np.union1d(np.quantile(real.in_degree(), [0.55, 0.8], method="lower"), [0, 1])
+        self.resolutions = list(RESOLUTIONS) if len(real.truth.names) > 1 else [1]
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
         degree, length, links, u = g.in_degree(), g.out_degree(), references(g), undirected(g)
-        closed, partitions = triangles(u), leiden_at(u, key, RESOLUTIONS)
+        closed, partitions = triangles(u), {resolution: leiden(u, key, resolution) for resolution in self.resolutions}
         lengths = np.bincount(length, minlength=len(self.lengths)).cumsum()[: len(self.lengths)] / len(g)
         sources = shuffled(np.arange(len(g), dtype=np.int32), key)[:BATCH].astype(np.int64)
         aims = [
@@ -83,7 +81,7 @@ class Aims:
         for number, (level, real) in enumerate(zip(g.truth.levels, self.real.truth.levels, strict=True)):
             labels = f"level {number}" if g.truth.coarser else "the labels"
             for resolution, (found, _) in partitions.items() if len(real.names) > 1 else ():
-                agreement = SCORES["nmi"](contingency(replace(level, further=None), Truth(found)))
+                agreement = first_label_score("nmi", level, found)
                 aims.append(Aim(f"NMI of Leiden and {labels}, resolution {resolution}", agreement, 0.007, slack=5))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))

@@ -30,6 +30,7 @@ Values: TypeAlias = dict[str, float]  # of the parameters that are searched for
 SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
 # All of its replicas add up to about this many nodes and edges, within these numbers of rounds.
 SEARCH_WORK, FEWEST_ROUNDS, MOST_ROUNDS = 1e7, 12, 18
+FLOW_WORK = 20  # a flow between two communities counts as so many edges, since most proposals miss a narrow one
 FULL_SIZE_WORK = 6e6  # likewise for the replicas of full size, though there are always a few
 LENGTH_STEPS, CLOSE_LENGTHS, FEW_NODES = 5, 0.01, 20  # a count of few nodes is mostly chance, and is hardly corrected
 
@@ -79,7 +80,8 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     full_size = _replicas(g, counted, len(g))
     # How many papers need adopting depends on the rest, so it cannot be counted unless it is all of them.
     searched = SEARCHED | ({"adopted": _even(0.7, 0, 1, 3)} if aims.has_isolated else {})
-    affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges())
+    flow_work = 0 if counted.flows is None else FLOW_WORK * len(counted.flows.weight)
+    affordable = FULL_SIZE_WORK / (len(g) + g.number_of_edges() + flow_work)
     repeats = [branch(key, -1 - run) for run in range(int(np.clip(affordable / 10, 1, 6)))]
 
     def measured(graph: Callable[[int], CitationGraph]) -> list[tuple[Aim, ...]]:
@@ -97,7 +99,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
         return misfit
 
     real = [same[0]._replace(value=float(np.mean([aim.value for aim in same]))) for same in measured(lambda _: g)]
-    work = 12 * small * (1 + g.number_of_edges() / len(g))
+    work = 12 * (small * (1 + g.number_of_edges() / len(g)) + flow_work)
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
     full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T

@@ -12,9 +12,10 @@ from ...native.stream import branch
 from ..base import Model
 from .label_sets import edge_kinds
 from .replicas import Replicas
-from .top_up import CLOSE_EDGES, CLOSE_MIXING, FAITHFUL_ROUNDS, draw_places, first_of_each, topped_up, with_pairs
+from .top_up import CLOSE_MIXING, FAITHFUL_ROUNDS, draw_places, first_of_each, topped_up, with_pairs
 
 MOST_COUNTED_BLOCKS = 1500  # the room between more blocks is not counted pair by pair
+NEIGHBOURS = 5  # on each side, among whom an isolated node finds its edge
 
 
 class CoverReplicas(Replicas):
@@ -50,13 +51,13 @@ class CoverReplicas(Replicas):
         return np.array([pairs[kinds == kind].sum() for kind in self.kinds]) * self.directions
 
     def _finished(self, g: CitationGraph, key: int) -> CitationGraph:
-        block, truth, sources = g.community, self.label_sets.truth(g.community), g.sources()
-        pairs, kinds = sources.astype(np.int64) << 32 | g.indices, edge_kinds(truth, sources, g.indices)
-        errors = [np.count_nonzero(kinds == kind) for kind in self.kinds] - self.totals
-        if abs(errors).sum() <= CLOSE_EDGES * self.totals.sum():
-            return g.unchecked_copy(truth=truth, model=None)
+        block, truth = g.community, self.label_sets.truth(g.community)
         first, members = grouped(block, self.sizes)
         degrees, flows = (g.out_degree()[members], g.in_degree()[members]), self.flows
+        adoptions = _adoptions(self.model.parameters["adopted"], members, degrees[0] + degrees[1], branch(key, -2))
+        pairs = np.sort(np.append(g.sources().astype(np.int64) << 32 | g.indices, adoptions))
+        kinds = edge_kinds(truth, pairs >> 32, pairs & 0xFFFFFFFF)
+        degree = np.bincount(np.append(pairs >> 32, pairs & 0xFFFFFFFF), minlength=len(g))
 
         def propose(kind: int, pairs: Array, round_: int, draws: int, key: int) -> Array:
             """At first along the flows that lack edges, and then between any nodes, the near blocks the likeliest."""
@@ -81,7 +82,7 @@ class CoverReplicas(Replicas):
             return first_of_each((ends[0] << 32 | ends[1])[fits & (ends[0] != ends[1])], pairs)
 
         parts = [
-            topped_up(pairs[kinds == kind], total, partial(propose, kind), branch(key, kind + 1))
+            topped_up(pairs[kinds == kind], total, degree, partial(propose, kind), branch(key, kind + 1))
             for kind, total in zip(self.kinds.tolist(), self.totals.tolist(), strict=True)
         ]
         return with_pairs(g, parts, branch(key, -1)).unchecked_copy(truth=truth, model=None)
@@ -92,3 +93,12 @@ class CoverReplicas(Replicas):
         made = np.sort(block[pairs >> 32].astype(np.int64) * count + block[pairs & 0xFFFFFFFF])
         low, high = (np.searchsorted(made, flows.source * count + flows.target, side) for side in ("left", "right"))
         return np.maximum(self.due - (high - low), 0) * (self.sizes[flows.source] * self.sizes[flows.target] > 0)
+
+
+def _adoptions(share: float, members: Array, degree: Array, key: int) -> Array:
+    """An edge for this share of the isolated nodes. Growth adopts few in tiny blocks, as it must keep each flow."""
+    lone = np.flatnonzero((degree == 0) & (uniforms(branch(key, 0), len(degree)) < share))
+    low, high = np.maximum(lone - NEIGHBOURS, 0), np.minimum(lone + NEIGHBOURS + 1, len(degree))
+    other = draw_places(degree + 0.01, low, high, branch(key, 1))
+    older, newer = np.sort(members[[lone, other]], axis=0).astype(np.int64)
+    return np.unique((newer << 32 | older)[newer != older])

@@ -13,7 +13,7 @@ import numpy as np
 from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
 from ...graph.citation_graph import CitationGraph
-from ...measures.communities import leaving_by_level
+from ...measures.communities import mixing_by_level
 from ...measures.degrees import gini, gini_by_community, ks_by_community
 from .ages import age_sums
 
@@ -56,16 +56,15 @@ class Summary(NamedTuple):
     community: Array  # of each membership at the finest level
     member_degree: Array  # the in-degree, for each membership
     references: Array  # that each community's members make
-    mixing: list[float]  # at each level
+    mixing: Array  # at each level
     mean_age: float | None
 
     @classmethod
     def of(cls, g: CitationGraph, communities: int) -> "Summary":
         age = age_sums(g, as_numbers(g.node_data["time"])).mean_age if "time" in g.node_data else None
         nodes, community = (slice(None), g.community) if g.truth.plain else g.truth.memberships()
-        mixing = [leaving.sum() / max(counted.sum(), 1) for leaving, counted in leaving_by_level(g)]
         degree, references = g.in_degree(), np.bincount(community, g.out_degree()[nodes], communities)
-        return cls(degree, community, degree[nodes], references, mixing, age)
+        return cls(degree, community, degree[nodes], references, mixing_by_level(g), age)
 
     def degrees(self, by_community: bool) -> tuple[Array, Array]:
         """Groups and in-degrees: of the communities' members, or of all nodes as one group."""

@@ -49,19 +49,29 @@ def with_edge_counts(g: CitationGraph, wanted: Array, directions: int, key: int)
         own = g.community[new >> 32]
         return new[ranks_within(own, count) < lacking[own].round()] if faithful else new
 
-    sources = g.sources()
+    sources, degree = g.sources(), g.in_degree() + g.out_degree()
     pairs, leaves = sources.astype(np.int64) << 32 | g.indices, g.community[sources] != g.community[g.indices]
     kinds = [
-        topped_up(pairs[leaves == kind], totals[kind], partial(propose, kind), branch(key, kind)) for kind in (0, 1)
+        topped_up(pairs[leaves == kind], totals[kind], degree, partial(propose, kind), branch(key, kind))
+        for kind in (0, 1)
     ]
     return with_pairs(g, kinds, branch(key, 2))
 
 
-def topped_up(pairs: Array, total: int, propose: Callable[[Array, int, int, int], Array], key: int) -> Array:
-    """`total` edges, each as ``source << 32 | target``. ``propose(pairs, round, draws, key)`` gives new ones."""
+def topped_up(
+    pairs: Array, total: int, degree: Array, propose: Callable[[Array, int, int, int], Array], key: int
+) -> Array:
+    """`total` edges, each as ``source << 32 | target``. ``propose(pairs, round, draws, key)`` gives new ones.
+
+    If there are too many, those of nodes with a low `degree` are the last to go.
+    """
+    if len(pairs) > total:
+        pairs = shuffled(pairs, key)
+        spare = np.minimum(degree[pairs >> 32], degree[pairs & 0xFFFFFFFF]) > 2
+        return pairs[np.argsort(spare, kind="stable")[:total]]
     for round_ in range(MOST_ROUNDS):
-        if (missing := total - len(pairs)) <= 0:
-            return shuffled(pairs, key)[:total] if missing else pairs
+        if not (missing := total - len(pairs)):
+            return pairs
         draws = min(8 * missing + (64 << min(round_, 20)), MOST_DRAWS)
         pairs = np.append(pairs, propose(pairs, round_, draws, branch(key, round_))[:missing])
     raise RuntimeError(
