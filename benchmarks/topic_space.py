@@ -49,6 +49,8 @@ def topic_space_fits(folder):
     if DATA.is_dir():
         cases.insert(0, ("Cora", ncg.read_graph(DATA / "cora/cora.cites"), "community", 2))
         cases.insert(1, ("Hep-th", ncg.read_graph(DATA / "hep_th/edges.tsv.gz"), None, 5))
+        court = ncg.read_graph(DATA / "eu_court/edges.tsv.gz", DATA / "eu_court/nodes.tsv.gz", label_column="subjects")
+        cases.insert(2, ("EU court, with its 192 overlapping subjects", court, "community", 8))
     for name, g, community, target in cases:
         (taken,) = best_of(partial(TopicSpace.fit, g, community), repeats=3 if target < 10 else 1)
         report(f"TopicSpace.fit, {name}", "", taken, "s", at_most=target)

@@ -78,7 +78,7 @@ def test_the_fit_speaks_of_the_real_communities(real, fit):
     assert "45 outliers" in str(fit)
     assert "weights were not used" in str(fit)
     assert all(low < row["mu"] < high for row, (low, high) in zip(rows, fit.intervals()["mu"], strict=True))
-    assert [text.get_text() for text in ncg.plot_survival(fit).get_legend().texts] == NAMES
+    assert {panel.get_title() for panel in ncg.plot_survival(fit, NAMES[:2]).figure.axes} == set(NAMES[:2])
     assert "only the first label" in str(ncg.PricePareto.fit(real))
 
 
