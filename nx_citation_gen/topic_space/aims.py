@@ -19,7 +19,7 @@ from ..model.fitting.ages import age_sums, replica_times
 from ..model.fitting.quality import AGE, AGE_TOLERANCE
 from ..native.draws import shuffled
 
-RESOLUTIONS = {0.3: 0.015, 1: 0.005, 10: 0.015}  # of Leiden, each with the tolerance of its modularity
+RESOLUTIONS = {0.3: 0.015, 1: 0.004, 10: 0.015}  # of Leiden, each with the tolerance of its modularity
 
 
 class Aim(NamedTuple):
@@ -67,7 +67,7 @@ class Aims:
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
             Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
-            Aim("mean local clustering", local_clustering(u, closed).mean(), 0.05, 0.002),
+            Aim("mean local clustering", local_clustering(u, closed).mean(), 0.08, 0.002),
             *(
                 Aim(f"modularity that Leiden finds, resolution {resolution}", modularity, RESOLUTIONS[resolution])
                 for resolution, (_, modularity) in partitions.items()

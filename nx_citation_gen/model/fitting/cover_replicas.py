@@ -75,7 +75,7 @@ class CoverReplicas(Replicas):
                 low, high = np.maximum(one - reach, 0), np.minimum(one + reach + 1, len(g))
                 other = draw_places(degrees[1] + floor, low, high, branch(key, 2))
             ends = members[[one, other]].astype(np.int64)
-            if self.directions == 1 or round_ < 2 * FAITHFUL_ROUNDS:
+            if self.directions == 1 or round_ < FAITHFUL_ROUNDS:
                 ends = np.sort(ends, axis=0)[::-1]
             order, fits = np.argsort(ends[0]), np.empty(draws, bool)
             fits[order] = edge_kinds(truth, *ends[:, order]) == kind

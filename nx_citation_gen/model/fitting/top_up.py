@@ -43,7 +43,7 @@ def with_edge_counts(g: CitationGraph, wanted: Array, directions: int, key: int)
         source = members[draw_places(degrees[0] + floor, first[own], first[own + 1], branch(key, 1))]
         low, high = (zeros, zeros + len(g)) if leaving else (first[own], first[own + 1])
         target = members[draw_places(degrees[1] + floor, low, high, branch(key, 2))]
-        allowed = target < source if directions == 1 or round_ < 2 * FAITHFUL_ROUNDS else target != source
+        allowed = target < source if directions == 1 or faithful else target != source
         new = (source.astype(np.int64) << 32 | target)[allowed & ((g.community[target] != own) == leaving)]
         new = first_of_each(new, pairs)
         own = g.community[new >> 32]
