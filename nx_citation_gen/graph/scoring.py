@@ -61,7 +61,7 @@ def score(truth: Any, found: Any, *, level: int = 0, only: str | Iterable[str] |
     names = SCORES if only is None else list(only) if np.iterable(only) and not isinstance(only, str) else [only]
     for name in names:
         one_of("each score", name, tuple(SCORES))
-    true, detected = _on_the_same_nodes(_side(truth, "truth"), _side(found, "found"))
+    true, detected = on_the_same_nodes(labelled_side(truth, "truth"), labelled_side(found, "found"))
     true, detected = true.level(level), detected.level(level if detected.coarser else 0)
     if (true.community == NO_COMMUNITY).all():
         raise ParameterError("truth has no node in any community, so there is nothing to score against")
@@ -80,7 +80,7 @@ class _Labelled(NamedTuple):
     form: str  # "graph", "mapping" or "array"
 
 
-def _side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
+def labelled_side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
     igraph = sys.modules.get("igraph")
     if isinstance(given, (CitationGraph, nx.Graph, *([igraph.Graph] if igraph else []))):
         side = _Labelled(truth_of(given), _node_names(given), "graph")
@@ -114,7 +114,7 @@ def _from_labels(values: Labels, nodes: Any) -> Truth:
     return Truth.from_memberships(len(truth), members, communities, truth.labels, ~truth.unlabelled)
 
 
-def _on_the_same_nodes(true: Any, found: Any) -> tuple[Truth, Truth]:
+def on_the_same_nodes(true: Any, found: Any) -> tuple[Truth, Truth]:
     forms = [side.form if isinstance(side, _Labelled) else "sets" for side in (true, found)]
     if "array" in forms and {*forms} <= {"array", "graph"}:
         if len(true.nodes) != len(found.nodes):

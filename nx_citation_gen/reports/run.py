@@ -12,6 +12,7 @@ from ..measures import communities, paths
 from ..measures.detectors import DETECTORS, Detector
 from ..measures.greedy import greedy_communities
 from ..measures.infomap import infomap
+from ..measures.label_propagation import label_propagation
 from ..measures.snowball import snowball
 from ..truth.contingency import contingency
 from ..truth.scores import SCORES
@@ -94,6 +95,8 @@ class Run:
             elif detector == "greedy":
                 part = self._without_hubs(self._part_for(detector))
                 found = greedy_communities(part.neighbours)
+            elif detector == "label-propagation":
+                found = label_propagation(part.neighbours, self.key)
             else:
                 found = DETECTORS[detector].detect(part.g, self.key, part.igraph)[0]
             self.detected[detector] = part.g.truth, found

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..graph.ground_truth import mixing
-from ..graph.scoring import _on_the_same_nodes, _side
+from ..graph.scoring import labelled_side, on_the_same_nodes
 from ..graph.selection import select
 from ..truth.contingency import contingency
 from ..truth.scores import SCORES
@@ -44,11 +44,11 @@ def found_levels(found: Any, g: CitationGraph) -> list[Truth]:
     is_hierarchy = any(_is_level(item, len(g)) for item in ends)
     if is_hierarchy and any(isinstance(level, Mapping) and len(level) < len(g) for level in found):
         raise ParameterError("in a hierarchy of dicts, each must have every node")
-    nodes = _side(g, "truth")
+    nodes = labelled_side(g, "truth")
     levels: list[Truth] = []
     for level in found if is_hierarchy else [found]:
         level = np.array(level.membership) if isinstance(level, igraph.VertexClustering) else level
-        levels += _on_the_same_nodes(nodes, _side(level, "a detector's result"))[1].levels
+        levels += on_the_same_nodes(nodes, labelled_side(level, "a detector's result"))[1].levels
     return levels
 
 

@@ -1,14 +1,17 @@
+import random
 from functools import cache
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
+from checks import assert_same_means
 from scipy import stats
 
 import nx_citation_gen as ncg
 from nx_citation_gen.graph.export import bare_igraph
 from nx_citation_gen.graph.intake import as_citation_graph
 from nx_citation_gen.measures.greedy import greedy_communities
+from nx_citation_gen.measures.label_propagation import label_propagation
 from nx_citation_gen.measures.undirected import undirected
 from nx_citation_gen.truth.scores import ami_of_labels
 
@@ -38,7 +41,7 @@ def test_each_merger_is_a_best_one(any_way):
         assert parts in every_outcome(G)
 
 
-def test_it_does_as_well_as_igraphs_which_breaks_ties_otherwise():
+def test_greedy_merging_does_as_well_as_igraphs_which_breaks_ties_otherwise():
     differences = []
     for seed in range(30):
         g = ncg.TopicSpace(6, 5, 0.3).sample(600, seed)
@@ -46,3 +49,21 @@ def test_it_does_as_well_as_igraphs_which_breaks_ties_otherwise():
         pair = greedy_communities(undirected(g)), np.array(graph.community_fastgreedy().as_clustering().membership)
         differences.append(np.subtract(*[(graph.modularity(c.tolist()), ami_of_labels(g.community, c)) for c in pair]))
     assert (abs(np.mean(differences, axis=0)) < 3.5 * stats.sem(differences)).all()
+
+
+def test_label_propagation_ends_with_a_commonest_label_at_every_node(either_way):
+    for seed in range(20):
+        G = nx.gnm_random_graph(1 + 2 * seed, 3 * seed, seed)
+        found = label_propagation(undirected(as_citation_graph(G, None, directed=False)), seed)
+        for node in G:
+            votes = np.bincount(found[list(G[node])], minlength=len(G))
+            assert votes[found[node]] == votes.max()
+
+
+def test_label_propagation_has_the_distribution_of_igraphs():
+    g = ncg.TopicSpace(6, 3, 0.3).sample(600, 1)
+    graph, neighbours = bare_igraph(g, directed=False), undirected(g)
+    random.seed(1)
+    ours = [label_propagation(neighbours, seed) for seed in range(300)]
+    theirs = [np.array(graph.community_label_propagation().membership) for _ in range(300)]
+    assert_same_means(*([(c.max(), graph.modularity(c.tolist())) for c in runs] for runs in (ours, theirs)))
