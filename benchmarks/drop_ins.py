@@ -1,11 +1,17 @@
-"""The two drop-ins beside the NetworkX functions that they replace, and what the options of Price-Pareto cost."""
+"""The drop-ins beside the functions and programs that they replace, and what the options of Price-Pareto cost.
 
+To time the `lfr` command, set LFR_PROGRAMS to a folder with the original programs, named as in `ORIGINALS`.
+"""
+
+import os
+import sys
 from functools import partial
 from multiprocessing import Process
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
-from timing import best_of, costs, faster
+from timing import best_of, costs, faster, process
 
 import nx_citation_gen as ncg
 
@@ -14,6 +20,13 @@ LFR = {
     "documented example": {"tau1": 3, "tau2": 1.5, "mu": 0.1, "average_degree": 5, "min_community": 20},
     "degrees 10 to 50": {"tau1": 2, "tau2": 1.1, "mu": 0.3, "min_degree": 10, "max_degree": 50}
     | {"min_community": 20, "max_community": 100},
+}
+ORIGINALS = {
+    "lfr_unweighted_undirected": "-mu 0.3 -on 10000 -om 2",
+    "lfr_unweighted_directed": "-mu 0.3",
+    "lfr_weighted_undirected": "-mut 0.3 -muw 0.2",
+    "lfr_weighted_directed": "-mut 0.3 -muw 0.2",
+    "lfr_hierarchical": "-mu1 0.1 -mu2 0.2 -minC 200 -maxC 1000",
 }
 
 
@@ -47,6 +60,19 @@ def drop_ins(folder, targets=((250, 1), (20_000, 5))):
             times = best_of(partial(ours, seed=seed), partial(peer, seed=seed), repeats=15 if N < 1000 else 2)
             faster(f"{name}, N = {N:,} / NetworkX", *times, target)
     lfr_beside_networkit()
+    lfr_command(folder)
+
+
+def lfr_command(folder):
+    if "LFR_PROGRAMS" not in os.environ:
+        print("The lfr command is not timed, as LFR_PROGRAMS is not set")
+        return
+    for name, flags in ORIGINALS.items():
+        words = f"-N 100000 -k 20 -maxk 50 -minc 20 -maxc 100 {flags}".split()
+        options = ["--seed", 1, *["--directed"] * name.endswith("_directed"), folder / name]
+        ours = best_of(process(sys.executable, "-m", "nx_citation_gen", "lfr", *words, *options), repeats=3)
+        peer = best_of(process(Path(os.environ["LFR_PROGRAMS"], name).resolve(), *words, cwd=folder), repeats=1)
+        faster(f"lfr, N = 100,000, whole process / {name}", *ours, *peer, 20)
 
 
 def lfr_beside_networkit(N=20_000):

@@ -123,6 +123,7 @@ def test_random_requests_are_met_for_all_seeds_or_none_and_always_if_they_are_ro
         ((2000, 2, 2, 0.2, 4, None, 100), range(3)),
         ((100, 2, 2, 0.1, 5, None, None, 20), range(50, 70)),
         ((500, 1.5, 1.5, 0.3, 10), range(2)),
+        ((1000, 1.5, 1.5, 0.3, 10, None, 100, 10, 100), range(2)),
     ],
 )
 def test_wide_distributions_have_their_mean_and_no_isolated_nodes(arguments, seeds):

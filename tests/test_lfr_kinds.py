@@ -229,7 +229,7 @@ def test_the_model_is_saved_sampled_and_predicted():
         ({"levels": [(200, 0.1)]}, "the number of communities in the level below"),
         ({"levels": [([0, 0, 1, 1], 0.1)]}, "the parents of 4 communities"),
         ({"mu_weight": 0}, "weights are positive"),
-        ({"min_community": 50, "overlap": 0.01}, "the number of memberships, 1010"),
+        ({"min_community": 50, "overlap": 0.01}, "the 1010 memberships"),
     ],
     ids=str,
 )

@@ -113,7 +113,8 @@ class Plan:
                 return [places.degree - places.inner]
             if (leaving := leaving_ends(places, self.groups, mixings, crowded, key)) is None:
                 return None
-            if (missing := max(mixings - tail_sums(np.sum(leaving, axis=1)) / max(ends.sum(), 1))) < CLOSE:
+            missing = max(mixings - tail_sums(np.sum(leaving, axis=1)) / max(ends.sum(), 1))
+            if missing < CLOSE or share == 1:
                 break
             share = min(share + 1.5 * missing, 1)
         # At a level that no edge is to leave, a group with an odd number of ends loses one.

@@ -87,7 +87,7 @@ def _spread(total: float, first: Array, most: Array, parent: Array) -> Array:
     def parts(step: float) -> Array:
         return _within_reach(min(step, 1) * first + max(step - 1, 0) * (most - first), parent)
 
-    steps = np.linspace(0, 2, 41)
+    steps = np.linspace(0, 2, 21 if (first < most).any() else 3)
     return parts(float(np.interp(total, [parts(step).sum() for step in steps], steps)))
 
 

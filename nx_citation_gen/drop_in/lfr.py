@@ -1,17 +1,18 @@
 """From the arguments of the LFR benchmark to a model whose communities have room for its degrees."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from ..basics import memory
-from ..basics.parameters import SHARE, number, up_to, whole_number
+from ..basics.parameters import SHARE, Array, number, up_to, whole_number
 from ..errors import InfeasibleError, ParameterError, UnmetError
 from ..graph.citation_graph import NO_NODES, CitationGraph
 from ..graph.export import networkx_form
@@ -43,7 +44,8 @@ def lfr_sample(request: "Request", seed: Any) -> CitationGraph:
 
 
 def lfr_graph(request: "Request", seed: Any, directed: bool) -> nx.Graph:
-    memory.require(networkx_form(False), request.n, request.n * (request.average_degree or request.min_degree or 0) / 2)
+    degree = min(request.average_degree or request.min_degree or 0, request.max_degree or request.n)
+    memory.require(networkx_form(False), request.n, request.n * degree / 2)
     g = lfr_sample(request, seed).unchecked_copy(node_data={"time": np.arange(request.n)})
     if directed:
         return g.to_networkx(nx.DiGraph)
@@ -108,36 +110,56 @@ class Request:
         name, value = ("min_degree", lowest or 0) if mean is None else ("average_degree", mean)
         if not 1 <= value <= highest:
             raise InfeasibleError(f"{name} must be from 1 to {highest}, which is {why}; got {value:g}")
-        memory.require("arrays", self.planting.all_memberships(n), n * value / 2)
-        asked = PowerLaw(n, self.tau1, mean, lowest, highest) if (self.max_degree or n) < n - 1 else None
+        memory.require("arrays", n * (1 + self.planting.overlap * (self.planting.most_memberships - 1)), n * value / 2)
+        ending_at, last = partial(PowerLaw, n, self.tau1, mean, lowest), highest
+        asked = ending_at(highest) if (self.max_degree or n) < n - 1 else None
         while highest >= value:
             with suppress(InfeasibleError):  # the mean is too low for so long a tail
-                degrees = PowerLaw(n, self.tau1, mean, lowest, highest)
-                if asked and asked.distance(degrees) > DISTANCE:
+                degrees = ending_at(highest)
+                if asked and asked.distance(degrees) > DISTANCE:  # the last to try is the shortest that is near enough
+                    ends = range(highest + 1, last)
+                    near = bisect_left(ends, True, key=lambda end: asked.distance(ending_at(end)) <= DISTANCE)
+                    yield from map(ending_at, ends[near : near + 1])
                     return
                 yield degrees
             step = SHORTER if highest < 20 * value else SHORTER**3  # a far tail holds few nodes
-            highest = min(highest - 1, max(int(highest * step), math.ceil(value)))
+            last, highest = highest, min(highest - 1, max(int(highest * step), math.ceil(value)))
 
     def model(self, degrees: PowerLaw, headroom: float, key: int) -> LFR | None:
-        """Draw the sizes, and raise those that are too small for the degrees. None if that leaves no room."""
-        n, largest, typical = (
-            self.planting.all_memberships(self.n),
-            self.largest,
-            degrees.sequence(0.5, degrees.highest),
-        )
-        total = f"n = {n}" if n == self.n else f"the number of memberships, {n},"
+        """A model with sizes drawn from the key. None if they leave no room."""
+        if (drawn := self._sizes(degrees, headroom, key)) is None:
+            return None
+        (sizes, least), planting = drawn, self.planting
+        if planting.levels:  # communities are grouped in order, which must not be that of their sizes
+            order = shuffled(np.arange(len(sizes)), branch(key, 1))
+            sizes, least = sizes[order], least[order]
+        if planting.levels and self.group_sizes:
+            groups = self.group_sizes, self.tau2, planting.membership_counts(self.n)
+            sizes, parents = in_groups(sizes, least, self.largest, *groups, branch(key, 2))
+            planting = planting._replace(levels=((parents, planting.levels[0][1]),))
+        try:
+            planting.check(len(sizes), self.mu)
+        except ParameterError as error:  # another draw may have more communities
+            raise UnmetError(str(error)) from None
+        arguments: tuple[Any, ...] = sizes, self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
+        model = LFR(*arguments, **planting._asdict() | {"mu_weight": self.mu_weight, "beta": self.beta})
+        return None if model._plan(self.n).sure_key is None else model
+
+    def _sizes(self, degrees: PowerLaw, headroom: float, key: int) -> tuple[Array, Array] | None:
+        """Draw the sizes, and raise those that are too small for the degrees. Also the least that each may be."""
+        n, largest = self.planting.all_memberships(self.n), self.largest
+        total = f"n = {n}" if n == self.n else f"the {n} memberships"
         low = max(self.min_community or min(degrees.lowest, largest), int(size_for(degrees.lowest, self.mu)))
         if low > largest:
             raise InfeasibleError(
-                f"mu = {self.mu:g} needs two communities or more, but {total} is too small for two of {low} nodes; "
+                f"mu = {self.mu:g} needs two communities or more, but two of {low} nodes are too many for {total}; "
                 "lower min_community or the degrees"
             )
         if not sizes_exist(n, low, largest):
             raise InfeasibleError(
-                f"no community sizes from {low} to {largest} sum to {total.rstrip(',')}; "
-                "widen min_community and max_community"
+                f"no community sizes from {low} to {largest} sum to {total}; widen min_community and max_community"
             )
+        typical = degrees.sequence(0.5, degrees.highest)
         if typical[0] > room(largest, self.mu):
             return None
         high = largest if self.max_community else min(largest, max(int(typical[0]) + 1, 2 * low))
@@ -161,22 +183,7 @@ class Request:
             sizes, bounds = sizes[:-1], bounds[:-1]
         if len(sizes) * largest < n:
             return None
-        sizes = with_sum(sizes, bounds, largest, n)
-        planting = self.planting
-        if planting.levels:  # communities are grouped in order, which must not be that of their sizes
-            order = shuffled(np.arange(len(sizes)), branch(key, 1))
-            sizes, bounds = sizes[order], bounds[order]
-        if planting.levels and self.group_sizes:
-            several = planting.membership_counts(self.n)
-            sizes, parents = in_groups(sizes, bounds, largest, self.group_sizes, self.tau2, several, branch(key, 2))
-            planting = planting._replace(levels=((parents, planting.levels[0][1]),))
-        try:
-            planting.check(len(sizes), self.mu)
-        except ParameterError as error:  # another draw may have more communities
-            raise UnmetError(str(error)) from None
-        shape = self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
-        model = LFR(sizes, *shape, **planting._asdict(), mu_weight=self.mu_weight, beta=self.beta)
-        return None if model._plan(self.n).sure_key is None else model
+        return with_sum(sizes, bounds, largest, n), bounds
 
 
 @lru_cache(maxsize=8)  # scripts loop over seeds
@@ -191,13 +198,14 @@ def _settled(request: Request) -> tuple[PowerLaw, float, LFR]:
                     check_request(model, request.n, NO_NODES, False)
                     return degrees, headroom, model
             except UnmetError as error:
-                unmet += [str(error)] * (not draw)  # more headroom leaves fewer communities, which is no reason to give
+                if not draw:  # later draws have fewer communities than the user expects, so theirs would mislead
+                    unmet.append(str(error))
         if len(unmet) == 3:  # lower degrees will not help
             break
+    if unmet:
+        raise InfeasibleError(unmet[0])
     raise InfeasibleError(
-        unmet[0]
-        if unmet
-        else f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}"
+        f"communities of up to {request.largest} nodes have no room for these degrees with mu = {request.mu:g}"
         f"{planted(request.planting)}; lower max_degree or the other degrees, raise tau1, or allow larger communities"
     )
 

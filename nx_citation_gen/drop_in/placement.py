@@ -58,7 +58,8 @@ def place(degrees: Array, counts: Array, sizes: Array, mu: float, key: int) -> P
     taken[order] = free
     (degree, inner, scratch), offset = np.zeros((3, n), np.int64), uniforms(branch(key, 1), len(sizes))
     places = Places(first, room(sizes, mu), community, np.empty(n, np.int32), degree, inner, offset, scratch, mu)
-    if not _separate.over(0, n, branch(key, 2), places, bounds, owner, parts, taken, work=float(counts @ counts)):
+    arrays = places, bounds, owner, parts, taken
+    if counts.max() > 1 and not _separate.over(0, n, branch(key, 2), *arrays, work=float(counts @ counts)):
         return None
     places.node[taken], degree[taken] = owner, parts
     return places
@@ -150,7 +151,7 @@ def _trade(start: int, stop: int, key: int, places: Places, overlap: bool, half:
             if degree[member] > places.room[other] or degree[stranger] > places.room[own]:
                 continue
             steps[0] -= size + first[other + 1] - first[other]
-            if _has_member(places, other, node[member]) or _has_member(places, own, node[stranger]):
+            if overlap and (_has_member(places, other, node[member]) or _has_member(places, own, node[stranger])):
                 continue
             before = _misfit(places, other, half)
             degree[member], degree[stranger] = degree[stranger], degree[member]
