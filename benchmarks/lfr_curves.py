@@ -33,7 +33,9 @@ def leiden(G):
 
 
 def overlapping(G):
-    return slpa(G, t=21, r=0.2).communities
+    """SLPA breaks ties by the order of the neighbours, which in these files follows the degrees."""
+    edges = random.sample(list(G.edges), G.number_of_edges())
+    return slpa(nx.Graph(edges), t=21, r=0.2).communities
 
 
 # Each panel: its title, the flags with the swept value as {}, that value's name and range, the detector, and the score.
@@ -91,7 +93,7 @@ def graphs(programs, flags, seed):
 
 
 def main(programs, output):
-    figure = Figure(figsize=(9, 5.4), layout="constrained")
+    figure = Figure(figsize=(9, 5.8), layout="constrained")
     for axes, (title, flags, name, values, detector, score) in zip(figure.subplots(2, 3).flat, PANELS, strict=True):
         scores = np.full((len(values), len(SEEDS), len(SOURCES)), np.nan)
         for row, column in np.ndindex(scores.shape[:2]):
@@ -104,8 +106,9 @@ def main(programs, output):
         print(title, name, values, means.round(2), sep="\n", flush=True)
         for source, mean, error, marker in zip(SOURCES, means, errors, "os^", strict=True):
             axes.errorbar(values, mean, error, marker=marker, markersize=4, label=source)
-        axes.set(title=title, xlabel=name, ylabel=score.upper(), ylim=(-0.03, 1.03))
-    figure.axes[0].legend(frameon=False)
+        axes.set_title(title, fontsize=10)
+        axes.set(xlabel=name, ylabel=score.upper(), ylim=(-0.03, 1.03))
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     figure.savefig(output, dpi=90)
 
 

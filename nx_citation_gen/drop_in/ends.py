@@ -97,7 +97,10 @@ def _sums(group: Array, counts: Array) -> Array:
 
 def _shared_out(weights: Array, group: Array, totals: Array, key: int) -> Array:
     """Each group's total in whole parts, in proportion to its members' weights."""
+    sums = _sums(group, weights)
+    if ((totals == 0) | (totals == sums)).all():  # as is usual, each group gives all or nothing
+        return weights * (totals > 0)[group]
     order, parts = stable_order(group), np.empty(len(group), np.int64)
-    exact = weights * totals[group] / np.maximum(np.bincount(group, weights), 1)[group]
+    exact = weights * totals[group] / np.maximum(sums, 1)[group]
     parts[order] = round_at_random(exact[order], uniforms(key, 1)[0].clip(1e-3, 1 - 1e-3))  # clear of rounding errors
     return parts

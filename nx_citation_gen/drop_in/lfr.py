@@ -141,8 +141,8 @@ class Request:
             planting.check(len(sizes), self.mu)
         except ParameterError as error:  # another draw may have more communities
             raise UnmetError(str(error)) from None
-        arguments: tuple[Any, ...] = sizes, self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
-        model = LFR(*arguments, **planting._asdict() | {"mu_weight": self.mu_weight, "beta": self.beta})
+        shape = self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
+        model = LFR(sizes, *shape, **planting._asdict(), mu_weight=self.mu_weight, beta=self.beta)
         return None if model._plan(self.n).sure_key is None else model
 
     def _sizes(self, degrees: PowerLaw, headroom: float, key: int) -> tuple[Array, Array] | None:
