@@ -69,8 +69,8 @@ class Aims:
             Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
             Aim("mean local clustering", local_clustering(u, closed).mean(), 0.08, 0.002),
             *(
-                Aim(f"modularity that Leiden finds, resolution {resolution}", modularity, RESOLUTIONS[resolution])
-                for resolution, (_, modularity) in partitions.items()
+                Aim(f"modularity that Leiden finds at resolution {resolution}", found, RESOLUTIONS[resolution], slack=4)
+                for resolution, (_, found) in partitions.items()
             ),
             Aim("mean path length", mean_path_length(pairs_by_distance(u, sources)), 0.04, 0.1),
             Aim("share of nodes in the largest component", giant_share(u), 0.04),
@@ -82,7 +82,7 @@ class Aims:
             labels = f"level {number}" if g.truth.coarser else "the labels"
             for resolution, (found, _) in partitions.items() if len(real.names) > 1 else ():
                 agreement = first_label_score("nmi", level, found)
-                aims.append(Aim(f"NMI of Leiden and {labels}, resolution {resolution}", agreement, 0.007, slack=5))
+                aims.append(Aim(f"NMI of Leiden and {labels} at resolution {resolution}", agreement, 0.007, slack=5))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]
