@@ -15,6 +15,7 @@ from nx_citation_gen import TopicSpace
 from nx_citation_gen.measures.greedy import greedy_communities
 from nx_citation_gen.measures.undirected import undirected
 from nx_citation_gen.model.fitting.label_sets import blocks_of
+from nx_citation_gen.topic_space.fit import _counted
 
 NAMES = ["tax", "art", "law", "sea", "oil", "war", "gas", "air"]
 
@@ -94,6 +95,17 @@ def test_realism_measures_the_whole_truth(real, fit):
     assert ncg.compare(real, fit.replica(1))["real"]["mixing"] == pytest.approx(ncg.mixing(real))
 
 
+@pytest.mark.slow
+def test_the_commands_and_sweeps_take_a_cover(real, fit, tmp_path, python):
+    real.write(tmp_path / "real.npz")
+    options = "--runs", "1", "--skip", "detected", "--skip", "ami", "--plot", "report.png"
+    assert "truth: mixing" in python("-m", "nx_citation_gen", "compare", "real.npz", *options).stdout
+    options = "--model", "topic-space", "--intervals"
+    assert "45 outliers" in python("-m", "nx_citation_gen", "fit", "real.npz", *options).stdout
+    table = ncg.sweep(fit.model, 300, seeds=1, detectors=["leiden"])
+    assert table["mixing"].item() == pytest.approx(ncg.mixing(real), abs=0.01)
+
+
 def test_a_groups_communities_are_neighbours_on_the_ring(fit):
     g = fit.model.with_parameters(stray=0).sample(900, 1, latent=True)
     for level in g.truth.levels:
@@ -109,6 +121,15 @@ def test_communities_that_cite_each_other_are_neighbours():
     _, sets = blocks_of(g.unchecked_copy(truth=g.truth.with_level(np.zeros(6, int))))
     order = sets.truth(np.arange(6)).community
     assert flows[order[1:], order[:-1]].sum() >= 4  # a walk that starts within the chain jumps back once
+
+
+def test_a_smaller_replica_keeps_its_variety_where_nearly_every_node_has_its_own_labels():
+    g = TopicSpace(60, 4, 0.3, overlap=0.95, memberships=3).sample(4000, 1)
+    model = TopicSpace(**_counted(g))
+    for N in 500, 2500, 4000:
+        replica = model.sample(N, 1)
+        assert_like(replica, g)
+        assert blocks_of(replica)[1].count > 0.7 * N
 
 
 def test_what_a_cover_model_cannot_do_is_refused(fit):

@@ -120,10 +120,10 @@ def test_distance_appeal_and_age_act_together_as_the_manual_says(width, tail, fi
 
 
 def test_ageing_holds_where_the_shelf_shows_no_member_of_a_community():
-    # With so many communities, few have a paper on show, and most references are the last resort.
+    # With so many communities, some have no paper on show, and their references are the last resort.
     g = TopicSpace(400, 1, 0, ageing=30, adopted=0).sample(40_000, 1)
     relative_age = 1 - (g.indices / g.sources())[20_000:]
-    assert relative_age.mean() < 2 / (2 + 30)  # 1 / (2 + ageing), and the wait for a member; a uniform one gives 1 / 2
+    assert relative_age.mean() < 2 / (2 + 30)  # the shelf gives 1 / (2 + ageing); a uniform last resort gives 0.08
 
 
 def age(g):

@@ -41,8 +41,10 @@ class CoverReplicas(Replicas):
     def _room_by_kind(self, sizes: Array) -> Array:
         present = np.flatnonzero(sizes)
         if len(present) > MOST_COUNTED_BLOCKS:
-            # Pairs of blocks with a flow between them give a lower bound.
-            ends = np.sort([self.flows.source, self.flows.target], axis=0)
+            # A lower bound, from the pairs of blocks that have a flow, and those at some distances on the ring.
+            steps = np.unique(np.geomspace(1, len(present) - 1, 8 + 8 * self.totals.sum() // sizes.sum()).astype(int))
+            tried = [[self.flows.source, self.flows.target], *([present[:-step], present[step:]] for step in steps)]
+            ends = np.sort(np.concatenate(tried, axis=1), axis=0)
             one, other = np.divmod(np.unique(ends[0] * len(sizes) + ends[1]), len(sizes))
         else:
             one, other = (present[end] for end in np.triu_indices(len(present)))
