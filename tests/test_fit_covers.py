@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
+from nx_citation_gen.measures.communities import first_label_score
 from nx_citation_gen.measures.greedy import greedy_communities
 from nx_citation_gen.measures.undirected import undirected
 from nx_citation_gen.model.fitting.label_sets import blocks_of
@@ -91,6 +92,9 @@ def test_realism_measures_the_whole_truth(real, fit):
     assert max(errors["fit"]["mixing"], errors["baseline"]["mixing"]) < 0.02 < errors["first labels"]["mixing"]
     assert errors["fit"]["memberships"] == 0 < errors["first labels"]["memberships"]
     assert values["f1_greedy"] == pytest.approx(ncg.score(real, greedy_communities(undirected(real)))["f1"])
+    found = greedy_communities(undirected(real))
+    for name in "ami", "nmi":
+        assert first_label_score(name, real.truth, found) == pytest.approx(ncg.score(real.community, found)[name])
     assert "first labels: Unlike the real graph, it has no overlap or outliers or levels." in report.notes
     assert ncg.compare(real, fit.replica(1))["real"]["mixing"] == pytest.approx(ncg.mixing(real))
 
