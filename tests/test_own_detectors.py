@@ -13,7 +13,6 @@ from nx_citation_gen.graph.intake import as_citation_graph
 from nx_citation_gen.measures.greedy import greedy_communities
 from nx_citation_gen.measures.label_propagation import label_propagation
 from nx_citation_gen.measures.undirected import undirected
-from nx_citation_gen.truth.scores import ami_of_labels
 
 
 def every_outcome(G):
@@ -47,7 +46,7 @@ def test_greedy_merging_does_as_well_as_igraphs_which_breaks_ties_otherwise():
         g = ncg.TopicSpace(6, 5, 0.3).sample(600, seed)
         graph = bare_igraph(g, directed=False)
         pair = greedy_communities(undirected(g)), np.array(graph.community_fastgreedy().as_clustering().membership)
-        differences.append(np.subtract(*[(graph.modularity(c.tolist()), ami_of_labels(g.community, c)) for c in pair]))
+        differences.append(np.subtract(*[(graph.modularity(c.tolist()), ncg.score(g, c)["ami"]) for c in pair]))
     assert (abs(np.mean(differences, axis=0)) < 3.5 * stats.sem(differences)).all()
 
 

@@ -25,7 +25,6 @@ import nx_citation_gen as ncg
 from nx_citation_gen import TopicSpace
 from nx_citation_gen.basics import memory
 from nx_citation_gen.measures.detectors import DETECTORS
-from nx_citation_gen.truth.scores import ami_of_labels
 
 CYCLE = [[0, 3, 1], [0, 0, 1], [1, 1, 0]]
 
@@ -143,7 +142,7 @@ def modularity(g):
 
 
 def detection(g):
-    return ami_of_labels(g.community, DETECTORS["leiden"].detect(g, 0)[0])
+    return ncg.score(g, DETECTORS["leiden"].detect(g, 0)[0])["ami"]
 
 
 def length_correlation(name):

@@ -15,7 +15,7 @@ from ..graph.citation_graph import NO_NODES, CitationGraph
 from ..model.extensions import Plantable
 from ..model.process import parameter
 from ..sampling.flows import as_flows
-from ..sampling.lengths import checked_variance, length_laws, spread_of
+from ..sampling.lengths import checked_variance, length_distributions, spread_of
 from ..sampling.room import Demand
 
 DECAY: Rule = ("above 0 and at most 1", lambda q: (q > 0) & (q <= 1))
@@ -107,9 +107,9 @@ class Parameters(Plantable):
         )
 
     @cached_property
-    def length_laws(self) -> Array:
+    def length_distributions(self) -> Array:
         """The distribution of each community's out-degrees."""
-        return length_laws(self.each("m"), self.out_variance)
+        return length_distributions(self.each("m"), self.out_variance)
 
     def starting_graph(self, N: int, initial_graph: Any) -> CitationGraph:
         if initial_graph is None:

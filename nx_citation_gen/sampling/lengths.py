@@ -56,7 +56,7 @@ def checked_variance(mean: Array, out_variance: Any) -> Any:
     return out_variance
 
 
-def length_laws(mean: Array, variance: PerCommunity | None) -> Array:
+def length_distributions(mean: Array, variance: PerCommunity | None) -> Array:
     """One `Distribution` per community, as rows."""
     if variance is None:
         table = np.tile(np.array(Distribution(0, 0), float), (len(mean), 1))

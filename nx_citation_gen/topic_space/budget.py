@@ -39,7 +39,7 @@ def make_budget(wanted: Array, m: Array, mu: Array, routes: Routes, key: int) ->
         mu,
         np.empty(0, np.int64),
     )
-    asked = np.bincount(routes.community, wanted, count)
+    asked = np.bincount(routes.community, wanted, count).astype(float)  # without nodes it would hold integers
     _fix_lengths.over(0, N, key, wanted, asked, due, routes, budget, work=N)
     account = budget.account
     leaving = round_at_random(mu * account[:, REFERENCES], uniform(key, -2))

@@ -47,7 +47,7 @@ def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Arr
     N = len(community)
     if model.lengths is None:
         lengths = np.empty(N, np.int64)
-        draw_lengths.over(0, N, branch(key, 0), model.length_laws, community, lengths, work=N / 2)
+        draw_lengths.over(0, N, branch(key, 0), model.length_distributions, community, lengths, work=N / 2)
     else:
         lengths = length_histogram(model.lengths).deal(community, sizes, model.each("m"), branch(key, 0))
     if N > 1 and (model.length_by_time or model.length_by_place or model.length_by_appeal):

@@ -15,7 +15,7 @@ from ..model.fitting.label_sets import LabelSets
 from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.histogram import length_histogram
-from ..sampling.lengths import checked_variance, length_laws, spread_of
+from ..sampling.lengths import checked_variance, length_distributions, spread_of
 from ..sampling.room import Demand
 
 LARGEST = 1e9
@@ -100,8 +100,8 @@ class Parameters(Plantable):
         return not self.reciprocity
 
     @cached_property
-    def length_laws(self) -> Array:
-        return length_laws(self.each("m"), self.out_variance)
+    def length_distributions(self) -> Array:
+        return length_distributions(self.each("m"), self.out_variance)
 
     def expected_edges(self, sizes: Array, initial: CitationGraph, multigraph: bool) -> float:
         return min(float(sizes @ self.each("m")), sizes.sum() ** 2 / 2)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics.arrays import ranges
 from ..basics.parameters import Array
-from .contingency import Contingency, Partitions, contingency
+from .contingency import Contingency, Partitions
 from .omega import count_pairs, pairs_in
 
 CONCENTRATIONS = 1e-4, 1e4  # the range that the authors of the reduced mutual information search
@@ -91,10 +91,6 @@ def omega(table: Contingency) -> float:
 
 
 SCORES = {score.__name__: score for score in (ami, nmi, ari, rmi, onmi, f1, omega)}
-
-
-def ami_of_labels(true: Array, found: Array) -> float:
-    return ami(contingency(true, found))
 
 
 def _best_matches(table: Contingency, of_cells: Array) -> tuple[Array, Array]:

@@ -52,7 +52,7 @@ def _wanted_lengths(model: Parameters, community: Array, key: int, given: int) -
     steps = (
         0 if model.out_variance is None else np.minimum(model.each("m"), 9 * model.each("out_variance") ** 0.5).max()
     )
-    arrays = model.length_laws, community, lengths[1:]
+    arrays = model.length_distributions, community, lengths[1:]
     draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) * (1 + steps / 10) / 4)
     return lengths
 
