@@ -22,7 +22,7 @@ MOST_TRADERS = 2000
 
 class Budget(NamedTuple):
     indptr: Int64s
-    reachable: Int32s  # for each paper: the earlier outsiders that it may cite, counted up to its list's length
+    reachable: Int32s  # for each paper: the earlier outsiders that it may cite, counted up to its out-degree
     account: Int64s2D  # for each community: what its papers yet to come will make, and the members so far
     mu: Floats
     unspent: Int64s  # for each flow
@@ -69,7 +69,7 @@ def _fix_lengths(
         least = due[own] - max(pairs, pairs / max(1 - mu, 1e-9) - later)
         length = min(int(max(due[own] * share, least) + (branch(key, node) >> 43) * 2.0**-20), due[own], node)
         outsiders = _outsiders(routes, account, own, length) if routes.by_flows else node - members
-        # Too few targets on either side shorten the whole list, which keeps the mixing.
+        # Too few targets on either side lower the whole out-degree, which keeps the mixing.
         if (1 - mu) * length > members:
             length = int(members / (1 - mu) + 1e-9)
         if mu * length > outsiders:
@@ -85,7 +85,7 @@ def _fix_lengths(
 
 @helper
 def _trade_for_shorter(wanted: Array, routes: Routes, node: int, rank: int, room: float) -> None:
-    """Swap lengths with a later member whose list fits, so that the law of the lengths stays as it is."""
+    """Swap out-degrees with a later member that wants few enough, so that their distribution stays as it is."""
     first, end = routes.first_member[routes.community[node]] + rank + 1, routes.first_member[routes.community[node] + 1]
     for position in range(first, min(first + MOST_TRADERS, end)):
         other = routes.members[position]

@@ -15,7 +15,7 @@ from .shelf import EMPTY, NODE_BITS, Shelf, look_near, look_within, make_room, p
 # A reference is proposed by copying, then from nearby, then from a whole arc, until these many tries have failed.
 COPYING_ENDS, NEARBY_ENDS, ARC_ENDS = 8, 24, 32
 WIDENING = 1.25  # of the search nearby, at each failure
-SLACK = 4  # lists: how far a community may run ahead of its mixing, or behind it
+SLACK = 4  # reference lists: how far a community may run ahead of its mixing, or behind it
 MOST_DRAWN = 64  # members, of which the last resort takes the youngest
 PREFETCH_AHEAD = 2
 

@@ -1,4 +1,4 @@
-"""What each paper has before it cites: a place on the ring, an appeal, and the length of list that it wants."""
+"""What each paper has before it cites: a place on the ring, an appeal, and the out-degree that it wants."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ..sampling.routes import Routes, destination
 from .parameters import Parameters
 
 STRAYS_SPAN = 0.25  # of an arc: one community's strays keep together, as the subjects that two fields share do
-STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' lists are alike in length
+STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' out-degrees are alike
 
 
 def places(straying: Array, routes: Routes, hierarchy: Hierarchy | None, key: int) -> tuple[Array, Array]:
@@ -36,7 +36,7 @@ def appeal_levels(N: int, key: int) -> Array:
 
 
 def appeal_at(level: Array, fitness: float) -> Array:
-    """The quantiles of a log-logistic law, with mean 1. Its tail is a power law with exponent `1 + 4 / fitness`."""
+    """The quantiles of a log-logistic distribution with mean 1, whose tail has the exponent `1 + 4 / fitness`."""
     N = len(level)
     odds = (level + 0.5) / (N - 0.5 - level)
     appeal = (odds / max(2 * N - 1, 1)) ** (fitness / 4)  # as a share of the greatest, which cannot overflow
@@ -51,7 +51,7 @@ def wanted_lengths(model: Parameters, community: Array, sizes: Array, place: Arr
     else:
         lengths = length_histogram(model.lengths).deal(community, sizes, model.each("m"), branch(key, 0))
     if N > 1 and (model.length_by_time or model.length_by_place or model.length_by_appeal):
-        # Within each community, the higher a paper's score, the longer its list. Each term has the same spread.
+        # Within each community, the higher a paper's score, the higher its out-degree. Each term has the same spread.
         score = uniforms(branch(key, 1), N) + (model.length_by_time * np.arange(N) + model.length_by_appeal * level) / N
         for size in STRETCHES:
             stretches = uniforms(branch(key, size), N // size + 2)
