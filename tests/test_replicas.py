@@ -1,11 +1,12 @@
 """Replicas keep the mean degree and the mixing at any size."""
 
 import itertools
+import pickle
 
 import networkx as nx
 import numpy as np
 import pytest
-from checks import assert_simple_and_acyclic
+from checks import assert_simple_and_acyclic, checksum_of
 
 import nx_citation_gen as ncg
 from nx_citation_gen.model.fitting.replicas import Replicas
@@ -35,6 +36,16 @@ def test_many_tiny_communities_cost_no_edges(crumbled, N):
             assert_simple_and_acyclic(replica)
             assert_like(replica, crumbled.graph)
             assert N < 1400 or len(set(replica.community)) == len(sizes)
+
+
+def test_the_saved_model_makes_the_same_replicas(crumbled):
+    model = pickle.loads(pickle.dumps(ncg.Model.from_json(crumbled.model.to_json())))
+    assert model == crumbled.model
+    for N in 50, 1400:
+        assert checksum_of(model.sample(N, 1)) == checksum_of(crumbled.replica(1, N=N))
+    assert ncg.sweep(model, 50, {"rho": [0.3]}, 1)["mixing"][0] == pytest.approx(ncg.mixing(crumbled.graph), abs=0.01)
+    with pytest.raises(ncg.ParameterError, match="no room"):
+        ncg.PricePareto(**model.parameters).sample(50)
 
 
 def test_a_small_replica_keeps_the_share_of_its_nodes_that_are_in_tiny_communities(crumbled):

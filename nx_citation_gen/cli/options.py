@@ -12,6 +12,7 @@ import click
 from ..basics.parameters import refuse
 from ..errors import ParameterError
 from ..model.base import Model, load_model
+from ..model.process import FROM_A_FIT
 from ..model.registry import models_by_command, register_model
 
 MODELS = models_by_command()
@@ -51,7 +52,7 @@ def model_options(nodes_required: bool = True) -> Callable[[Any], Any]:
         command = click.option("--set", "settings", multiple=True, metavar="NAME=X[,X...]", help=about)(command)
         helps: dict[str, str] = {}
         for item in (item for model in MODELS.values() for item in fields(model)):
-            if item.name not in ("labels", "label_sets"):
+            if item.name not in (*FROM_A_FIT, "label_sets"):
                 helps[item.name] = helps.get(item.name) or item.metadata.get("help", "")
         for name, text in reversed(helps.items()):
             flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
@@ -81,7 +82,7 @@ def chosen_model(source: str, options: dict[str, Any]) -> Model:
     model_class = MODELS.get(source) or (imported("MODEL", source) if _is_import_path(source) else None)
     if not (isinstance(model_class, type) and issubclass(model_class, Model)):
         refuse("MODEL", f"{', '.join(MODELS)}, a saved model's file, or a model's module:Class", source)
-    declared = {item.name: item for item in fields(register_model(model_class)) if item.name != "labels"}
+    declared = {item.name: item for item in fields(register_model(model_class)) if item.name not in FROM_A_FIT}
     for name in sorted(given.keys() - declared.keys()):
         raise ParameterError(f"{model_class.__name__} has no parameter {name}")
     if "p" in declared:

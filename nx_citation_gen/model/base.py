@@ -22,7 +22,7 @@ from ..graph.citation_graph import CitationGraph
 from ..native.stream import key_from
 from . import storage
 from .delivery import check_request, deliver
-from .process import Process, expected_sizes
+from .process import FROM_A_FIT, Process, expected_sizes
 from .registry import model_named
 from .theory.prediction import Prediction, Scenario
 
@@ -256,7 +256,7 @@ class Model(Process, metaclass=_ModelType):
 
     def with_parameters(self, **changes: Any) -> Self:
         """A model like this one but for the changes. It keeps the `labels` if it has as many communities."""
-        for unknown in sorted(changes.keys() - self.parameters.keys() - {"labels"}):
+        for unknown in sorted(changes.keys() - {*self.parameters, "labels"}):
             raise ParameterError(f"{type(self).__name__} has no parameter {unknown}")
         changed = replace(self, **{"labels": None} | changes)
         if self.labels and "labels" not in changes and len(changed.communities) == len(self.labels):
@@ -264,7 +264,7 @@ class Model(Process, metaclass=_ModelType):
         return changed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (type(self), self.parameters | {"labels": self.labels})
+        return _rebuilt, (type(self), self.parameters | self._from_a_fit)
 
     def _sample(
         self,
@@ -328,6 +328,15 @@ class Model(Process, metaclass=_ModelType):
             if not isinstance(community, int | np.integer):
                 refuse("community", "an integer", community)
 
+    def _check_request(self, N: int) -> None:
+        """Raise now whatever `sample` would."""
+        expected_sizes(self, N, initial := self.starting_graph(N, None))
+        check_request(self, N, initial, multigraph=False)
+
+    @property
+    def _from_a_fit(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FROM_A_FIT if getattr(self, name, None)}
+
     @property
     def _stated_parameters(self) -> dict[str, Any]:
         """Without the optional keywords that are at their defaults. Releases that lack them can read such a model."""
@@ -340,7 +349,7 @@ class Model(Process, metaclass=_ModelType):
 
     @cached_property
     def _json(self) -> str:
-        return storage.to_text(type(self).__name__, self._stated_parameters, self.labels)
+        return storage.to_text(type(self).__name__, self._stated_parameters, self._from_a_fit)
 
 
 def load_model(path: PathLike) -> Model:

@@ -19,6 +19,8 @@ from ..sampling.communities import Communities
 from ..sampling.room import Demand
 from ..truth.truth import Truth
 
+FROM_A_FIT = "labels", "fitted_nodes"  # fields of a model that are no parameters of its growth
+
 
 class Edges(NamedTuple):
     """What a process grows: node `v` cites ``indices[indptr[v]:indptr[v + 1]]``.
@@ -155,7 +157,7 @@ class Process(ABC):
     @property
     def parameters(self) -> dict[str, Any]:
         """The parameters, by name."""
-        return {item.name: getattr(self, item.name) for item in fields(self) if item.name != "labels"}
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.name not in FROM_A_FIT}
 
     @property
     def community_parameters(self) -> dict[str, Array]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..basics.parameters import refuse
 from ..errors import ParameterError
+from .process import FROM_A_FIT
 from .registry import model_named
 
 # A model is saved in the earliest format that can hold it. The second added `label_sets`.
@@ -17,11 +18,11 @@ class UnknownModelError(ParameterError):
     """The text is a saved model, but of a class that is not registered here."""
 
 
-def to_text(name: str, parameters: Mapping[str, Any], labels: tuple[Any, ...] | None) -> str:
+def to_text(name: str, parameters: Mapping[str, Any], from_a_fit: Mapping[str, Any]) -> str:
     # Strict JSON has no infinity.
     parameters = {key: _replace(value, math.inf, "inf") for key, value in parameters.items()}
     version = 2 if "label_sets" in parameters else 1
-    saved = {"format": version, "model": name, "parameters": parameters} | ({"labels": labels} if labels else {})
+    saved = {"format": version, "model": name, "parameters": parameters} | dict(from_a_fit)
     return json.dumps(saved, default=lambda value: value.as_json())
 
 
@@ -39,7 +40,7 @@ def from_text(text: str | bytes, expected: type) -> Any:
         refuse("the saved model", f"a {expected.__name__}", name)
     try:
         values = {key: _replace(value, "inf", math.inf) for key, value in parameters.items()}
-        return model_class(**values, labels=saved.get("labels"))
+        return model_class(**values, **{key: saved[key] for key in FROM_A_FIT if key in saved})
     except (TypeError, OverflowError, RecursionError):
         refuse("the saved parameters", f"those of {name}", sorted(parameters))
 

@@ -12,7 +12,7 @@ from ..basics.arrays import read_only
 from ..basics.parameters import SHARE, Array, PerCommunity, Rule, per_community, refuse, up_to, whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import NO_NODES, CitationGraph
-from ..model.extensions import Plantable
+from ..model.fitted import Fittable
 from ..model.process import parameter
 from ..sampling.flows import as_flows
 from ..sampling.lengths import checked_variance, length_distributions, spread_of
@@ -24,7 +24,7 @@ MAX_M = 1e9
 
 
 @dataclass(frozen=True)
-class Parameters(Plantable):
+class Parameters(Fittable):
     p: PerCommunity = parameter("Number of communities, their probabilities, or exact sizes.")
     m: PerCommunity = parameter("References per node.")
     rho: PerCommunity = parameter("Preferential share of the references.")

@@ -16,9 +16,7 @@ from ..errors import ParameterError, needs_extra
 from ..graph.citation_graph import CitationGraph
 from ..measures.detectors import Detector, name_of, parameters_of
 from ..model.base import Model
-from ..model.delivery import check_request
 from ..model.fitting.result import Fit
-from ..model.process import expected_sizes
 from .trial import Maker, directed_sbm, edges_and_truth, labelled
 
 FOR_DETECTORS = "detector."  # before a name in the grid that the generator has too
@@ -105,8 +103,7 @@ def _makers(
         if isinstance(generator, Model):
             N = whole_number("N, or each N of the grid,", arguments.pop("N", None), 1)
             generator, arguments = generator.with_parameters(**arguments), {"N": N}
-            expected_sizes(generator, N, initial := generator.starting_graph(N, None))
-            check_request(generator, N, initial, multigraph=False)
+            generator._check_request(N)
         yield {"generator": name, **point}, Maker(generator, arguments)
         for kind, baseline in baselines.items():
             label = kind if len(generators) == 1 and kind != name else f"{kind} for {name}"

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..basics.parameters import Array, whole_number
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..model.delivery import deliver
 from ..model.process import Edges
 from .growth import grow_edges
 from .parameters import Parameters
 
 if TYPE_CHECKING:
+    from ..model.fitting.replicas import Replicas
     from ..model.fitting.result import Fit
     from ..model.theory.prediction import Prediction, Scenario
 
@@ -84,22 +83,12 @@ class TopicSpace(Parameters):
 
         return faster_prediction(self, scenario)
 
-    def _sample(
-        self,
-        N: int,
-        key: int,
-        initial_graph: Any = None,
-        multigraph: bool = False,
-        latent: bool = False,
-        form: str = "arrays",
-        grow: Callable[..., CitationGraph] = deliver,
-    ) -> CitationGraph:
+    def _replicas(self, N: int, multigraph: bool) -> Replicas | None:
         if self.label_sets is None:
-            return super()._sample(N, key, initial_graph, multigraph, latent, form, grow)
+            return super()._replicas(N, multigraph)
         from ..model.fitting.cover_replicas import CoverReplicas
 
-        options = {"initial_graph": initial_graph, "multigraph": multigraph, "latent": latent, "form": form}
-        return self._finished(CoverReplicas(self, whole_number("N", N, 1)).sample(key, **options))
+        return CoverReplicas(self, whole_number("N", N, 1))
 
     def _check_community(self, community: int | None) -> None:
         """All of the theory asks this first."""

@@ -10,7 +10,8 @@ from ..basics.arrays import read_only
 from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
-from ..model.extensions import Plantable, keyword
+from ..model.extensions import keyword
+from ..model.fitted import Fittable
 from ..model.fitting.label_sets import LabelSets
 from ..model.process import parameter
 from ..sampling.flows import as_flows
@@ -27,7 +28,7 @@ RULES |= dict.fromkeys(["length_by_time", "length_by_place", "length_by_appeal"]
 
 
 @dataclass(frozen=True)
-class Parameters(Plantable):
+class Parameters(Fittable):
     p: PerCommunity
     m: PerCommunity
     mu: PerCommunity | None

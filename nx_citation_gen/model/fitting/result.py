@@ -71,6 +71,8 @@ class Fit:
     def __post_init__(self) -> None:
         if self.graph.truth.plain:
             vars(self)["model"] = self.model.with_parameters(labels=self.labels)
+            if hasattr(self.model, "fitted_nodes") and self.model._demand is not None:
+                self.model.keep(fitted_nodes=len(self.graph))
         vars(self)["remarks"] = self.remarks or ("",) * len(self.labels)
 
     @property
