@@ -28,9 +28,9 @@ def topic_space(folder):
     peak = peak_bytes("import nx_citation_gen as ncg; ncg.TopicSpace(20, 10, 0.3).sample(10**7, 1)")
     report("Peak memory of the process, 10^8 edges", "", peak / 1e8, "bytes/edge", at_most=24)
 
-    adopting = MODEL.with_parameters(out_variance=10)
+    adopting = MODEL.with_parameters(m=0.5, out_variance=10)  # most papers are isolated
     times = best_of(*(partial(adopting.sample, N, 1) for N in sizes[::-1]), repeats=3)
-    costs("sample with out_variance = 10, N = 1,000,000 / 100,000", *times, 15)
+    costs("sample with m = 0.5, N = 1,000,000 / 100,000", *times, 15)
     for order, target in [("rank", None), ("arrival", 6)]:
         (taken,) = best_of(partial(MODEL.expected_degree_sequence, 10**5, order=order), repeats=1)
         report(f"Sequence by {order}, N = 100,000", "", taken, "s", at_most=target)
