@@ -246,7 +246,7 @@ def scaling(folder):
 
 def extremes(folder):
     """Inputs far from the usual ones, per node and edge, against the usual."""
-    unequal = ncg.power_law_sizes(10**6, 2, 1, 100_000, 1)
+    unequal = ncg.power_law_sizes(10**6, 2, 20, 100_000, 1)
     cases = [
         *((f"m = {m}", PricePareto(20, m, 0.5), 10**7 // m) for m in (1, 200)),
         *((f"rho = {rho}, m = {m}", PricePareto(3, m, rho), 10**7 // m) for rho, m in [(0, 10), (1, 10), (0.999, 150)]),
