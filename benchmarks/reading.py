@@ -9,7 +9,7 @@ from timing import best_of, faster
 import nx_citation_gen as ncg
 
 
-def reading(folder, N=1_000_000):
+def reading(folder, N=200_000):
     model = ncg.PricePareto(20, 10, 0.5)
     g = model.sample(N, 1)
     order = np.random.default_rng(1).permutation(g.number_of_edges())
