@@ -137,6 +137,7 @@ def test_the_interpreter_checks_every_index(index):
 
 
 def test_an_interrupt_stops_a_run_between_chunks(monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it, and NetworKit takes it over
     plain, counts = _count._built[0], np.zeros(3, np.int32)
 
     def interrupted(words):

@@ -74,7 +74,7 @@ def test_rmi_agrees_with_its_authors(N, clusters):
 @pytest.mark.parametrize("noise", [0.1, 1])
 @pytest.mark.parametrize(("count", "memberships"), [(3, [1, 2]), (5, [0, 4]), (40, [0, 1, 1, 3]), (200, [1])])
 def test_onmi_and_f1_agree_with_networkit(count, memberships, noise):
-    networkit = pytest.importorskip("networkit")
+    networkit = pytest.importorskip("networkit", "11.3")  # in 11.0 this measure raises an AttributeError
     true, found = noisy_covers(400, count, memberships, noise)
     graph, covers = networkit.Graph(400), [networkit.Cover(400), networkit.Cover(400)]
     for cover, sets in zip(covers, map(as_sets, (true, found)), strict=True):

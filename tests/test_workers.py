@@ -107,3 +107,13 @@ def test_a_report_does_not_depend_on_the_cores(monkeypatch):
         reports.append(ncg.realism(GRAPH, GRAPH.model, runs=2))
     assert reports[0].run_values == reports[1].run_values
     assert repr(reports[0]) == repr(reports[1])
+
+
+def test_ctrl_c_still_works_after_the_lfr_baseline(python):
+    code = """if True:
+        import signal, nx_citation_gen as ncg
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        ncg.matched_lfr(ncg.PricePareto(4, 5, 0.5, 0.3).sample(400, 1), 1)
+        signal.raise_signal(signal.SIGINT)
+    """
+    assert "KeyboardInterrupt" in python("-c", code, check=False).stderr

@@ -1,6 +1,7 @@
 """NetworKit's LFR generator. Its own sequences take whole means and round the mixing up, so it is given ours."""
 
-from contextlib import nullcontext
+import signal
+from contextlib import nullcontext, suppress
 from importlib import import_module, util
 from threading import Lock
 from typing import Any
@@ -55,6 +56,8 @@ def lfr_graph(sizes: Array, degree: float, mu: float, exponent: float, source: G
             generator.run()
         finally:
             networkit.setNumberOfThreads(threads)
+            with suppress(ValueError, TypeError):  # only the main thread can, and only for a handler of Python's
+                signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))  # NetworKit would keep Ctrl-C to itself
     edges = np.array(list(generator.getGraph().iterEdges()), np.int32).reshape(-1, 2)
     community = np.unique(generator.getPartition().getVector(), return_inverse=True)[1]
     return from_edges(len(degrees), edges[:, 0], edges[:, 1], community=community)
