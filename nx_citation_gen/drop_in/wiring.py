@@ -88,7 +88,7 @@ def _repeats(ends: Array) -> Array:
 
 
 def _first_ends(degree: Array, first: Array) -> Array:
-    return np.append(0, degree.cumsum())[first]
+    return row_bounds(degree)[first]
 
 
 @Kernel

@@ -23,3 +23,12 @@ def has_cited(edges: Array, citer: int, target: int, record: bool) -> bool:
     if record:
         edges[place] = edge
     return False
+
+
+@helper
+def has_item(items: Array, start: int, stop: int, item: int) -> bool:
+    """For a stretch so short, such as one reference list, that a scan beats a set."""
+    found = False
+    for place in range(start, stop):
+        found |= items[unsigned(place)] == item
+    return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..basics.arrays import stable_order, starts_of
+from ..basics.arrays import row_bounds, stable_order
 from ..basics.parameters import Array
 from ..graph.counts import grouped, occurrences
 from ..native.draws import shuffled, uniforms
@@ -10,6 +10,7 @@ from ..native.kernel import Kernel
 from ..native.primitives import below, helper
 from ..native.stream import branch, uniform
 from ..native.types import Bools, Int8s, Int32s, Int64s
+from ..sampling.cited import has_item
 from ..sampling.routes import Routes
 
 NEIGHBOURS_TRIED, OTHERS_TRIED = 200, 100
@@ -74,7 +75,7 @@ def _adopt(
             edge = indptr[citer] + below(draw, indptr[citer + 1] - indptr[citer])
             former = indices[edge]
             if degree[former] > 1 and citer > paper and _same_flow(routes, citer, former, paper):
-                if degree[paper] == 0 or not _cites(indptr, indices, citer, paper):
+                if degree[paper] == 0 or not has_item(indices, indptr[citer], indptr[citer + 1], paper):
                     indices[edge], degree[former], degree[paper] = paper, degree[former] - 1, degree[paper] + 1
                 if degree[paper] == due[index]:
                     break
@@ -108,7 +109,7 @@ def reciprocate(
     first, end = (np.searchsorted(flow[by_flow], answer_flow, side) for side in ("left", "right"))
     arrays = soonest, by_flow, first, end, np.arange(edges + 1), sources, indices, mutual, missing
     _answer_for_others.over(0, edges, *arrays, work=edges)
-    return starts_of(np.bincount(sources, minlength=N + 1)), indices[np.argsort(sources, kind="stable")]
+    return row_bounds(np.bincount(sources, minlength=N)), indices[np.argsort(sources, kind="stable")]
 
 
 @Kernel
@@ -166,14 +167,6 @@ def _answer_for_others(
 def _flow_of(routes: Routes, sources: Array, targets: Array, reaches: Array) -> Array:
     citing, cited = routes.community[sources].astype(np.int64), routes.community[targets]
     return (citing << 32 | (cited if routes.by_flows else cited != citing)) << 6 | reaches
-
-
-@helper
-def _cites(indptr: Array, indices: Array, citer: int, paper: int) -> bool:
-    found = False
-    for edge in range(indptr[citer], indptr[citer + 1]):
-        found |= indices[edge] == paper
-    return found
 
 
 @helper

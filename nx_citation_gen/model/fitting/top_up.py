@@ -9,9 +9,10 @@ from functools import partial
 
 import numpy as np
 
+from ...basics.arrays import row_bounds
 from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
-from ...graph.counts import grouped, leaving_references, ranks_within, row_bounds
+from ...graph.counts import grouped, leaving_references, ranks_within
 from ...native.draws import shuffle_rows, shuffled, uniforms
 from ...native.stream import branch
 

@@ -14,6 +14,7 @@ from ...native.primitives import below, helper, unsigned
 from ...native.stream import branch
 from ...native.types import Int32s, Int64s
 from ...truth.truth import NO_COMMUNITY, Truth
+from ..cited import has_item
 from ..routes import Routes
 from .hierarchy import Hierarchy, distance, related
 from .request import Planting
@@ -87,14 +88,6 @@ def _draw_further(
                 cover.communities[place] = drawn
                 if not has_item(cover.communities, first, place, drawn):
                     break
-
-
-@helper
-def has_item(items: Array, start: int, stop: int, item: int) -> bool:
-    found = False
-    for place in range(start, stop):
-        found |= items[unsigned(place)] == item
-    return found
 
 
 @helper

@@ -12,8 +12,9 @@ from ...basics.parameters import Array
 from ...native.primitives import below, helper, rare_helper, unsigned
 from ...native.stream import branch
 from ...native.types import Int32s, Int64s
+from ..cited import has_item
 from ..routes import Routes
-from .cover import Cover, belongs, has_item, reach
+from .cover import Cover, belongs, reach
 from .hierarchy import NONE, Hierarchy
 
 ANY_REACH = -1
