@@ -82,6 +82,14 @@ def test_two_levels_keep_their_bounds_and_mixings(flags):
         assert mixing(edges, labels) == pytest.approx(mu, abs=0.005)
 
 
+def test_a_node_that_is_in_a_group_several_times_counts_once_towards_its_bounds():
+    flags = "-N 1000 -k 8 -maxk 16 -mu1 0.1 -mu2 0.1 -minc 5 -maxc 50 -minC 20 -maxC 26 -on 10 -om 8 -t2 3"
+    for seed in range(20):
+        run(f"{flags} --seed {seed}")
+        sizes = Counter(label for own in labels_in("community_second_level.dat").values() for label in own).values()
+        assert 20 <= min(sizes) <= max(sizes) <= 26
+
+
 def test_the_last_value_counts_in_files_and_on_the_line():
     Path("flags.dat").write_text("-N 500\r\n-k 10 -maxk  30\n-mu 0.3\n-on 0\n-om 0")
     run("-N 300 -f flags.dat -mu 0.1")

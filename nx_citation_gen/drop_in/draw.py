@@ -40,6 +40,7 @@ class Plan:
     least_degree: int
     mu: float
     planting: Planting
+    least_group: int  # the fewest nodes that a group at level 1 may have
 
     @cached_property
     def sure_key(self) -> int | None:
@@ -71,6 +72,8 @@ class Plan:
             _make_even(places)
         elif degree[0] > ceiling or not make_room(places, overlap, branch(key, 2)):
             return None
+        if overlap and self.least_group and self._group_sizes(places).min() < self.least_group:
+            return None
         if partition:
             places.node[:] = np.arange(n)
         for crowded in CROWDED if overlap else CROWDED[:1]:
@@ -99,6 +102,10 @@ class Plan:
         counts[: self.planting.outlier_count(len(counts))] = 0
         counts[len(counts) - len(several) :] = several
         return shuffled(counts, key)
+
+    def _group_sizes(self, places: Places) -> Array:
+        """A node that is in several communities of one group counts once."""
+        return np.bincount(np.unique(self.groups[1][places.community].astype(np.int64) << 32 | places.node) >> 32)
 
     def _split(self, places: Places, crowded: float, key: int) -> list[Array] | None:
         """Set the inner ends of each place, and return those that leave at each level."""

@@ -19,7 +19,8 @@ def in_groups(
     Each size stays between its `least` and `largest`. `several` counts the communities of each overlapping node.
     """
     total, (low, high) = int(sizes.sum()), bounds
-    twice = low**2 * float(several @ (several - 1)) / total**2  # at most about so many members are in a group twice
+    # A node can be in a group twice, but counts once. With this margin, few draws are rejected for that.
+    twice = low**2 * float(several @ (several - 1)) / total**2
     low += math.ceil(twice + 4 * math.sqrt(twice))
     unmet = UnmetError(f"the communities fit in no groups of {bounds[0]} to {high} nodes; widen these bounds")
     if low > high or not sizes_exist(total, low, high):

@@ -143,6 +143,8 @@ class Request:
             raise UnmetError(str(error)) from None
         shape = self.tau1, self.mu, degrees.highest, self.average_degree, self.min_degree
         model = LFR(sizes, *shape, **planting._asdict(), mu_weight=self.mu_weight, beta=self.beta)
+        if self.group_sizes:
+            model.keep(_least_group=self.group_sizes[0])
         return None if model._plan(self.n).sure_key is None else model
 
     def _sizes(self, degrees: PowerLaw, headroom: float, key: int) -> tuple[Array, Array] | None:

@@ -67,6 +67,7 @@ class LFR(Plantable):
     max_degree: int = parameter("The highest degree.")
     average_degree: float | None = parameter("LFR's mean degree.", None)
     min_degree: int | None = parameter("LFR's lowest degree, in place of the mean.", None)
+    _least_group = 0  # the `lfr` command's -minC, which is no parameter: with overlap, each draw is checked against it
 
     def check_parameters(self) -> None:
         if (sizes := self.communities.sizes) is None or not sizes.all():
@@ -134,7 +135,7 @@ class LFR(Plantable):
             nested = accumulate(planting.parents(len(sizes)), lambda group, parents: parents[group], initial=order)
             groups = [group.astype(np.int32) for group in (*nested, np.zeros(len(sizes)))]
             degrees = PowerLaw(N, self.degree_exponent, self.average_degree, self.min_degree, self.max_degree)
-            plans[N] = Plan(sizes[order], groups, degrees, self.min_degree or 1, self.mu, planting)
+            plans[N] = Plan(sizes[order], groups, degrees, self.min_degree or 1, self.mu, planting, self._least_group)
         return plans[N]
 
 
