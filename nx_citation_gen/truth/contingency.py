@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import row_bounds
 from ..basics.parameters import Array, refuse
 from .labels import from_labels
-from .truth import Truth
+from .truth import NO_COMMUNITY, Truth
 
 
 class Partitions(NamedTuple):
@@ -58,17 +57,25 @@ class Contingency:
 
 def contingency(true: Truth | ArrayLike, found: Truth | ArrayLike) -> Contingency:
     """Each side is one level of a `Truth`, or an array of labels, of the same nodes."""
-    from scipy.sparse import csr_array
-
     true, found = (side if isinstance(side, Truth) else from_labels(np.asarray(side)) for side in (true, found))
     if true.community.ndim != 1 or true.community.shape != found.community.shape:
         refuse("the partitions", "two flat arrays of one length", (true.community.shape, found.community.shape))
-    matrices, sizes = [], []
-    for side in (true, found):
-        nodes, communities = side.memberships()
-        counts = np.bincount(communities)
-        sizes.append(counts[counts > 0].astype(np.int64))
-        arrays = (np.cumsum(counts > 0) - 1)[communities], row_bounds(np.bincount(nodes, minlength=len(side)))
-        matrices.append(csr_array((np.ones(len(nodes), np.int64), *arrays), shape=(len(side), len(sizes[-1]))))
-    cells = (matrices[0].T @ matrices[1]).sorted_indices().tocoo()  # so that the order of the nodes changes no sum
-    return Contingency(true, found, sizes[0], sizes[1], cells.row, cells.col, cells.data)
+    if true.further is None and found.further is None:  # a fit asks hundreds of times, and this is the faster way
+        both = (true.community != NO_COMMUNITY) & (found.community != NO_COMMUNITY)
+        cells, shared = np.unique((true.community.astype(np.int64) << 32 | found.community)[both], return_counts=True)
+        rows, columns = cells >> 32, cells & 0xFFFFFFFF
+    else:
+        # Sorted, so that the order of the nodes changes no sum.
+        product = (_incidence(true).T @ _incidence(found)).sorted_indices().tocoo()
+        rows, columns, shared = product.row, product.col, product.data
+    sizes = [np.bincount(side.memberships()[1]) for side in (true, found)]
+    rows, columns = (((size > 0).cumsum() - 1)[places] for size, places in zip(sizes, (rows, columns), strict=True))
+    return Contingency(true, found, sizes[0][sizes[0] > 0], sizes[1][sizes[1] > 0], rows, columns, shared)
+
+
+def _incidence(truth: Truth) -> Any:
+    """A sparse matrix with a 1 for each node and each of its communities."""
+    from scipy.sparse import csr_array
+
+    nodes, communities = truth.memberships()
+    return csr_array((np.ones(len(nodes), np.int64), (nodes, communities)), shape=(len(truth), len(truth.names)))
