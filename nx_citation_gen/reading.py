@@ -26,7 +26,6 @@ from .graph.citation_graph import CitationGraph
 from .graph.intake import from_edges
 from .model.generated import with_model
 from .truth.attributes import from_attributes, names_at, truth_columns
-from .truth.checks import checked_level
 from .truth.truth import Truth
 
 
@@ -106,7 +105,7 @@ def read_graph(
             raise ParameterError(f"it is no table ({kind}), so columns does not apply")
         if kind == "npz":
             fields, levels, attributes = read_archive(path)
-            stored = CitationGraph(**fields, truth=Truth.from_levels([checked_level(**level) for level in levels]))
+            stored = CitationGraph(**fields, truth=Truth.from_levels([Truth(**level) for level in levels]))
             if not (labels or reverse or choices.label_columns) and time_column is None and weight_column is None:
                 return with_model(stored, attributes)
             contents = _contents_of(stored, attributes)

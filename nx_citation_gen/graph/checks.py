@@ -1,15 +1,16 @@
 """Check a graph's fields on the way in. Kernels trust them, and would crash on an index out of range."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import checked_integers
 from ..basics.columns import column_of
-from ..basics.parameters import Array, refuse, whole_number
+from ..basics.parameters import MAX_NODES, Array, refuse, whole_number
 from ..truth.attributes import names_at
-from ..truth.truth import Truth
+from ..truth.truth import NO_COMMUNITY, Truth
 
 
 def checked_fields(
@@ -33,6 +34,33 @@ def checked_fields(
         "edge_data": _columns("edge_data", edge_data, len(indices), "edges"),
         "initial_nodes": whole_number("initial_nodes", initial_nodes, 0, N),
     }
+
+
+def checked_level(community: Any, labels: Any = None, further: Any = None, outliers: Any = None) -> Truth:
+    labels = None if labels is None else tuple(labels)
+    most = (MAX_NODES if labels is None else len(labels)) - 1
+    community = checked_integers("community", community, np.int32, NO_COMMUNITY, most, "the communities' numbers")
+    if outliers is not None:
+        outliers = np.asarray(outliers)
+        if outliers.dtype != bool or outliers.shape != community.shape or (community[outliers] != NO_COMMUNITY).any():
+            refuse("outliers", "a flag for each node, set only for nodes without a community", outliers)
+        outliers = outliers.copy() if outliers.any() else None
+    if further is not None:
+        if np.ndim(further) != 2 or len(further) != 2:
+            refuse("further memberships", "a row of nodes over a row of communities", further)
+        nodes = checked_integers("further memberships", further[0], np.int32, 0, len(community) - 1, "of nodes")
+        others = checked_integers("further memberships", further[1], np.int32, 0, most, "in communities")
+        nodes, others = np.append(np.arange(len(community)), nodes), np.append(community, others)
+        return Truth.from_memberships(len(community), nodes, others, labels, outliers is not None and outliers)
+    level = Truth(community, labels, None, outliers)
+    return replace(level, labels=tuple(level.names)) if labels is None and level.unlabelled.any() else level
+
+
+def checked_truth(truth: Truth) -> Truth:
+    levels = [checked_level(one.community, one.labels, one.further, one.outliers) for one in truth.levels]
+    if any(len(level) != len(truth) for level in levels):
+        refuse("each level", f"of the same {len(truth):,} nodes", list(map(len, levels)))
+    return Truth.from_levels(levels)
 
 
 def _columns(name: str, columns: Any, count: int, items: str) -> dict[str, Array]:

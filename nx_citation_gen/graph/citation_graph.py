@@ -13,7 +13,6 @@ import numpy as np
 
 from ..basics.parameters import Array, refuse
 from ..truth import attributes as truth_attributes
-from ..truth.checks import checked_level, checked_truth
 from ..truth.truth import Truth
 from . import checks, counts, export
 
@@ -113,9 +112,9 @@ class CitationGraph:
         if labels is _SAME:
             labels = None if truth is None else truth.labels
         if truth is None or community is not None:
-            truth = checked_level(community, labels)
+            truth = checks.checked_level(community, labels)
         else:
-            truth = checked_truth(replace(truth, labels=labels))
+            truth = checks.checked_truth(replace(truth, labels=labels))
         fields = checks.checked_fields(indptr, indices, truth, ids, node_data, edge_data, initial_nodes)
         self.__setstate__(fields | {"notes": notes, "multigraph": multigraph})
 

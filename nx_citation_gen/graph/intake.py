@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..basics.arrays import row_bounds, stable_order
+from ..basics.arrays import read_only, row_bounds, stable_order
 from ..basics.columns import column_of, padded
 from ..basics.parameters import Array
 from ..errors import ParameterError
@@ -17,7 +17,7 @@ from ..truth.truth import NO_COMMUNITY, Truth
 from .chronology import oldest_first
 from .citation_graph import CitationGraph
 from .counts import first_citations
-from .labels import checked_graph, nodes_of, numbered_for_model, truth_of
+from .labels import checked_graph, node_columns, nodes_of, numbered_for_model, truth_of
 from .selection import select
 from .tabular import edges_of_matrix, edges_of_table, is_edge_table, is_sparse_matrix
 
@@ -38,10 +38,12 @@ def as_citation_graph(
     elif is_edge_table(G):
         nodes, sources, targets, edge_data = edges_of_table(G, community)
         G = from_edges(len(nodes), sources, targets, _ids(nodes), edge_data=edge_data)
-    truth = truth_of(G, community)
-    if not isinstance(G, CitationGraph):
-        return _from_networkx(G, truth, columns) if isinstance(G, nx.Graph) else _from_igraph(G, truth)
-    return G if truth is G.truth else replace(G, truth=truth, node_data=_without_truth(G.node_data))
+    if isinstance(G, CitationGraph):
+        truth = truth_of(G, community)
+        return G if truth is G.truth else replace(G, truth=truth, node_data=_without_truth(G.node_data))
+    ids, of_nodes = _ids(nodes_of(G)), node_columns(G, truth_only=not columns)
+    fields = {"truth": truth_of(G, community, of_nodes), "node_data": _without_truth(of_nodes)}
+    return _from_networkx(G, ids, columns, **fields) if isinstance(G, nx.Graph) else _from_igraph(G, ids, **fields)
 
 
 def as_initial_graph(G: Any, count: int, names: tuple[Any, ...] | None) -> CitationGraph:
@@ -90,43 +92,32 @@ def simple_graph_on(g: CitationGraph, sources: Array, targets: Array) -> Citatio
     return replace(select(h, edges=(h.sources() != h.indices) & first_citations(h)), multigraph=False)
 
 
-def _from_networkx(G: nx.Graph, truth: Truth, columns: bool) -> CitationGraph:
-    nodes, rows = list(G), [row for _, row in G.adjacency()]
-    multigraph = G.is_multigraph()
+def _from_networkx(G: nx.Graph, ids: Array | None, columns: bool, **fields: Any) -> CitationGraph:
+    rows, multigraph = [row for _, row in G.adjacency()], G.is_multigraph()
 
     def edge_attributes() -> Iterator[dict[Any, Any]]:
         by_target = chain.from_iterable(row.values() for row in rows)
         return chain.from_iterable(keys.values() for keys in by_target) if multigraph else by_target
 
-    lists = [[target for target, keys in row.items() for _ in keys] for row in rows] if multigraph else rows
-    ids, targets = _ids(nodes), chain.from_iterable(lists)
-    position = {} if ids is None else {node: index for index, node in enumerate(nodes)}
-    return CitationGraph(
-        indptr=row_bounds(np.fromiter(map(len, lists), np.int64)),
-        indices=np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32),
-        truth=truth,
-        ids=ids,
-        node_data=_without_truth(_columns(list(G._node.values()))) if columns else {},
-        edge_data=_columns(list(edge_attributes())) if columns and any(edge_attributes()) else {},
-        multigraph=multigraph,
-    )
+    if columns and any(edge_attributes()):
+        edges = list(edge_attributes())
+        names = [name for name in dict.fromkeys(chain.from_iterable(edges)) if type(name) is str]
+        fields["edge_data"] = {name: [edge.get(name) for edge in edges] for name in names}
+    references = [[target for target, keys in row.items() for _ in keys] for row in rows] if multigraph else rows
+    indptr, targets = row_bounds(np.fromiter(map(len, references), np.int64)), chain.from_iterable(references)
+    position = {} if ids is None else {node: index for index, node in enumerate(G)}
+    indices = np.fromiter(targets if ids is None else map(position.__getitem__, targets), np.int32, indptr[-1])
+    return CitationGraph(indptr=indptr, indices=read_only(indices), ids=ids, multigraph=multigraph, **fields)
 
 
-def _columns(rows: list[dict[Any, Any]]) -> dict[str, list[Any]]:
-    names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if type(name) is str]
-    return {name: [row.get(name) for row in rows] for name in names}
-
-
-def _from_igraph(G: Any, truth: Truth) -> CitationGraph:
+def _from_igraph(G: Any, ids: Array | None, **fields: Any) -> CitationGraph:
     edges = np.fromiter(chain.from_iterable(G.get_edgelist()), np.int32).reshape(-1, 2)
     edge_data = {name: column_of(G.es[name]) for name in G.es.attributes()}
     if not G.is_directed():
         mirrored = edges[:, 0] != edges[:, 1]  # a loop is held once
         edges = np.concatenate([edges, edges[mirrored, ::-1]])
         edge_data = {name: np.append(column, column[mirrored]) for name, column in edge_data.items()}
-    node_data = _without_truth({name: G.vs[name] for name in G.vs.attributes() if name != "name"})
-    fields = {"truth": truth, "node_data": node_data, "edge_data": edge_data}
-    return from_edges(G.vcount(), edges[:, 0], edges[:, 1], _ids(nodes_of(G)), **fields)
+    return from_edges(G.vcount(), edges[:, 0], edges[:, 1], ids, edge_data=edge_data, **fields)
 
 
 def _without_truth(columns: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import reprlib
 import sys
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -14,15 +14,15 @@ from ..basics.columns import is_missing, storable, values_of
 from ..basics.parameters import refuse
 from ..errors import ParameterError
 from ..truth.attributes import PREFIXES, from_attributes, to_attributes, truth_columns
-from ..truth.labels import Labels, from_sets, from_values
+from ..truth.labels import Labels, from_sets, from_values, placed_on
 from ..truth.truth import NO_COMMUNITY, Truth
 from .citation_graph import CitationGraph
 
 FORMS = "an attribute name, a mapping from node to label, an array of labels, or a list of sets of nodes"
 
 
-def truth_of(G: Any, community: Any = "community") -> Truth:
-    """The communities of the nodes of `G`.
+def truth_of(G: Any, community: Any = "community", columns: Mapping[str, Labels] | None = None) -> Truth:
+    """The communities of the nodes of `G`. `columns` are its `node_columns`, if the caller has collected them.
 
     `community` is a node attribute, labels by node, labels in the nodes' order, a list of sets of nodes, or None for
     one community. The attribute "community" brings the graph's overlap, outliers and levels with it.
@@ -33,26 +33,27 @@ def truth_of(G: Any, community: Any = "community") -> Truth:
     nodes = nodes_of(G)
     if community is None:
         return Truth(np.zeros(len(nodes), np.int32))
-    if own and (columns := own_columns(G)) and (community == "community" or community in columns):
-        return from_attributes(columns, nodes)
+    found = truth_columns(node_columns(G, truth_only=True) if columns is None else columns) if own else {}
+    if found and (community == "community" or community in found):
+        return from_attributes(found, nodes)
     if not isinstance(community, str) and not is_by_node(community):
         community, are_sets = labels_or_sets(community, "community")
         if are_sets:
-            truth = from_sets(community, {node: place for place, node in enumerate(nodes)}, outliers=False)[0]
+            truth, _ = placed_on(nodes, *from_sets(community), outliers=False)
             if nodes and truth.unlabelled.all():
                 refuse("community", f"sets of the nodes, such as {nodes[-1]!r}", community)
             return truth
     return from_values(node_values(G, community), nodes)
 
 
-def own_columns(G: Any) -> dict[str, Labels]:
-    """The node attributes that hold the truth of a NetworkX or igraph graph."""
+def node_columns(G: Any, truth_only: bool) -> dict[str, Labels]:
+    """The node attributes of any kind of graph, or only those that may hold its ground truth."""
     if isinstance(G, nx.Graph):
-        names: Iterable[Any] = set(chain.from_iterable(G._node.values()))
+        names: Iterable[Any] = dict.fromkeys(chain.from_iterable(G._node.values()))
     else:
-        names = G.node_data if isinstance(G, CitationGraph) else G.vs.attributes()
-    names = [name for name in names if type(name) is str and name.startswith(PREFIXES)]
-    return truth_columns({name: _attribute(G, name) for name in names})
+        names = G.node_data if isinstance(G, CitationGraph) else [name for name in G.vs.attributes() if name != "name"]
+    start = PREFIXES if truth_only else ""
+    return {name: _attribute(G, name) for name in names if type(name) is str and name.startswith(start)}
 
 
 def node_values(G: Any, given: Any) -> Labels:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Collection, Iterable, Sequence, Set
-from itertools import count
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -11,7 +10,7 @@ import numpy as np
 from ..basics.parameters import one_of, refuse
 from ..errors import ParameterError
 from ..truth.contingency import contingency
-from ..truth.labels import Labels, from_sets, from_values
+from ..truth.labels import Labels, from_sets, from_values, placed_on
 from ..truth.scores import SCORES
 from ..truth.truth import NO_COMMUNITY, Truth
 from .citation_graph import CitationGraph
@@ -72,30 +71,30 @@ def score(truth: Any, found: Any, *, level: int = 0, only: str | Iterable[str] |
     return {name: float(SCORES[name](table)) for name in names}
 
 
-class _Labelled(NamedTuple):
-    """A side that goes node by node. The other sort of side is a list of sets."""
+class Side(NamedTuple):
+    """The true or the found communities. Sets are laid end to end, so their `nodes` repeat where they overlap."""
 
     truth: Truth
     nodes: Sequence[Any]
-    form: str  # "graph", "mapping" or "array"
+    form: str  # "graph", "mapping", "array" or "sets"
 
 
-def labelled_side(given: Any, name: str) -> _Labelled | list[Collection[Any]]:
+def labelled_side(given: Any, name: str) -> Side:
     igraph = sys.modules.get("igraph")
     if isinstance(given, (CitationGraph, nx.Graph, *([igraph.Graph] if igraph else []))):
-        side = _Labelled(truth_of(given), _node_names(given), "graph")
-        if side.truth.unlabelled.all():
+        if (truth := truth_of(given)).unlabelled.all():
             raise ParameterError(f"no node of the graph {name} has a 'community'")
-        return side
+        return Side(truth, _node_names(given), "graph")
     if igraph and isinstance(given, igraph.VertexClustering | igraph.VertexCover):
         nodes = _node_names(given.graph)
-        return [[nodes[place] for place in members] for members in given]
+        return Side(*from_sets([[nodes[place] for place in members] for members in given]), "sets")
     if is_by_node(given):
         by_node = values_by_node(given)
-        return _Labelled(_from_labels(list(by_node.values()), list(by_node)), list(by_node), "mapping")
+        return Side(_from_labels(list(by_node.values()), list(by_node)), list(by_node), "mapping")
     items, are_sets = labels_or_sets(getattr(given, "communities", given), name, FORMS)
-    places = range(len(items))
-    return _Labelled(_from_labels(items, places), places, "array") if places and not are_sets else items
+    if are_sets or not len(items):
+        return Side(*from_sets(items), "sets")
+    return Side(_from_labels(items, range(len(items))), range(len(items)), "array")
 
 
 def _node_names(G: Any) -> list[Any]:
@@ -114,51 +113,31 @@ def _from_labels(values: Labels, nodes: Any) -> Truth:
     return Truth.from_memberships(len(truth), members, communities, truth.labels, ~truth.unlabelled)
 
 
-def on_the_same_nodes(true: Any, found: Any) -> tuple[Truth, Truth]:
-    forms = [side.form if isinstance(side, _Labelled) else "sets" for side in (true, found)]
-    if "array" in forms and {*forms} <= {"array", "graph"}:
-        if len(true.nodes) != len(found.nodes):
-            rule = "as many as the other side has nodes; give a mapping from node to label instead"
-            refuse("labels in order", rule, (len(true.nodes), len(found.nodes)))
+def on_the_same_nodes(true: Side, found: Side) -> tuple[Truth, Truth]:
+    forms = {true.form, found.form}
+    in_order = "array" in forms and forms <= {"array", "graph"}
+    if in_order and len(true.nodes) != len(found.nodes):
+        rule = "as many as the other side has nodes; give a mapping from node to label instead"
+        refuse("labels in order", rule, (len(true.nodes), len(found.nodes)))
+    if in_order or ("sets" not in forms and true.nodes == found.nodes):
         return true.truth, found.truth
-    if "sets" not in forms and true.nodes == found.nodes:
-        return true.truth, found.truth
-    if forms[0] != "sets":
-        return true.truth, _placed(found, _positions(true.nodes), "found", "truth")
-    if forms[1] == "array":
-        return _placed(true, _positions(found.nodes), "truth", "found"), found.truth
-    nodes, others = _nodes(true), _nodes(found)
+    if true.form != "sets":
+        return true.truth, _placed(found, true.nodes, "found", "truth")
+    if found.form == "array":
+        return _placed(true, found.nodes, "truth", "found"), found.truth
+    try:
+        nodes, others = set(true.nodes), set(found.nodes)
+    except TypeError:
+        refuse("each community", "a set or list of nodes", [*true.nodes, *found.nodes])
     if nodes and others and nodes.isdisjoint(others):
-        examples = f"such as {next(iter(nodes))!r} and {next(iter(others))!r}"
+        examples = f"such as {true.nodes[0]!r} and {found.nodes[0]!r}"
         raise ParameterError(f"truth and found have no node in common; they have nodes {examples}")
     nodes |= others
-    position = _positions(nodes)
-    return _placed(true, position, "truth", "found"), _placed(found, position, "found", "truth")
+    return _placed(true, nodes, "truth", "found"), _placed(found, nodes, "found", "truth")
 
 
-def _nodes(side: Any) -> set[Any]:
-    try:
-        return set(side.nodes) if isinstance(side, _Labelled) else set().union(*side)
-    except TypeError:
-        refuse("each community", "a set or list of nodes", side)
-
-
-def _positions(nodes: Iterable[Any]) -> dict[Any, int]:
-    return dict(zip(nodes, count(), strict=False))
-
-
-def _placed(side: Any, position: dict[Any, int], name: str, other: str) -> Truth:
-    """The side's communities, on the nodes that have these positions."""
-    if isinstance(side, _Labelled):
-        unknown = [node for node in side.nodes if node not in position]
-    else:
-        truth, unknown = from_sets(side, position, outliers=True)
+def _placed(side: Side, nodes: Collection[Any], name: str, other: str) -> Truth:
+    truth, unknown = placed_on(nodes, side.truth, side.nodes, outliers=True)
     if unknown:
         raise ParameterError(f"{name} has {len(set(unknown)):,} nodes that {other} lacks, such as {unknown[0]!r}")
-    if not isinstance(side, _Labelled):
-        return truth
-    places, levels = np.fromiter(map(position.__getitem__, side.nodes), np.int32), []
-    for level in side.truth.levels:
-        nodes, communities = level.memberships()
-        levels.append(Truth.from_memberships(len(position), places[nodes], communities, outliers=True))
-    return Truth.from_levels(levels)
+    return truth

@@ -2,8 +2,8 @@
 
 import numbers
 import reprlib
-from collections.abc import Collection, Mapping, Sequence, Set
-from itertools import chain, repeat
+from collections.abc import Collection, Sequence, Set
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
@@ -61,18 +61,27 @@ def from_values(values: Labels, nodes: Sequence[Any], several: tuple[type[Collec
     return from_lists([list(one) if isinstance(one, several) else None if is_missing(one) else [one] for one in values])
 
 
-def from_sets(sets: Sequence[Collection[Any]], position: Mapping[Any, int], outliers: bool) -> tuple[Truth, list[Any]]:
-    """Set `c` is community `c`. Also returns the members that have no `position`, which are left out.
+def from_sets(sets: Sequence[Collection[Any]]) -> tuple[Truth, list[Any]]:
+    """The members of the sets laid end to end, and the number of the set that each is from, as its community."""
+    return Truth(np.arange(len(sets), dtype=np.int32).repeat(list(map(len, sets)))), list(chain.from_iterable(sets))
 
-    Nodes in no set are `outliers`, or else unlabelled.
+
+def placed_on(nodes: Collection[Any], truth: Truth, members: Sequence[Any], outliers: bool) -> tuple[Truth, list[Any]]:
+    """The truth of `members`, which may repeat, as that of `nodes`; and the members that are not among those.
+
+    The nodes that get no community are `outliers`, or else unlabelled.
     """
+    position = dict(zip(nodes, count(), strict=False))
     try:
-        nodes = np.fromiter(map(position.get, chain.from_iterable(sets), repeat(-1)), np.int32)
+        places = np.fromiter(map(position.get, members, repeat(-1)), np.int32)
     except TypeError:
-        refuse("each community", "a set or list of nodes", sets)
-    communities = np.where(nodes < 0, NO_COMMUNITY, np.arange(len(sets)).repeat(list(map(len, sets))))
-    unknown = [node for node in chain.from_iterable(sets) if node not in position] if (nodes < 0).any() else []
-    return Truth.from_memberships(len(position), nodes, communities, outliers=outliers), unknown
+        refuse("each community", "a set or list of nodes", members)
+    levels = []
+    for level in truth.levels:
+        member, community = level.memberships()
+        community = np.where(places[member] < 0, NO_COMMUNITY, community)
+        levels.append(Truth.from_memberships(len(nodes), places[member], community, outliers=outliers))
+    return Truth.from_levels(levels), [members[place] for place in np.flatnonzero(places < 0)]
 
 
 def _numbers_of_member_sets(values: Labels, nodes: Sequence[Any]) -> list[int | None] | None:
