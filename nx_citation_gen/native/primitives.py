@@ -20,6 +20,15 @@ def rare_helper(function: Function) -> Function:
     return function
 
 
+@helper
+def bisect(values: Any, value: float, low: int, high: int) -> int:
+    """The first place from `low` to `high` whose item is not below the value."""
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
+    return low
+
+
 def unsigned(value: int) -> int:
     """Compiled, the value as uint64; as an index it skips the check for negatives."""
     return value

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.arrays import starts_of
 from ..basics.parameters import Array
 from ..graph.counts import grouped
-from ..native.primitives import below, helper
+from ..native.primitives import below, bisect, helper
 from ..native.stream import unit
 from ..native.types import Floats, Int32s, Int64s
 from .flows import Flows
@@ -41,7 +41,7 @@ def make_routes(flows: Flows | None, community: Array, sizes: Array) -> Routes:
 def route_to(routes: Routes, source: int, target: int) -> int:
     """The flow between two communities, or NO_ROUTE."""
     low, high = routes.first_route[source], routes.first_route[source + 1]
-    route = _bisect(routes.target, target, low, high)
+    route = bisect(routes.target, target, low, high)
     return route if route < high and routes.target[route] == target else NO_ROUTE
 
 
@@ -50,17 +50,9 @@ def destination(routes: Routes, source: int, key: int) -> int:
     """Another community, drawn by the flows or by size; `source` itself if there is none."""
     if routes.by_flows:
         low, high = routes.first_route[source], routes.first_route[source + 1]
-        return routes.target[_bisect(routes.cumulative, unit(key), low, high - 1)] if low < high else source
+        return routes.target[bisect(routes.cumulative, unit(key), low, high - 1)] if low < high else source
     first, size = routes.first_member[source], routes.first_member[source + 1] - routes.first_member[source]
     if size == len(routes.members):
         return source
     position = below(key, len(routes.members) - size)
     return routes.community[routes.members[position + size * (position >= first)]] + 0
-
-
-@helper
-def _bisect(values: Array, value: float, low: int, high: int) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
-    return low

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import row_bounds
-from ...basics.parameters import Array
+from ...basics.arrays import ranges, row_bounds
+from ...basics.parameters import MAX_NODES, Array, refuse
 from ...errors import UnmetError
 from ...graph.counts import ranks_within
 from ...native.draws import shuffled
@@ -26,9 +26,8 @@ RELATED_TRIED = 32
 class Cover(NamedTuple):
     """Most nodes have one community, which then takes one memory read."""
 
-    code: Int32s  # for each node: its community; OUTLIER; or for overlapping node number i, `-2 - i`
-    first: Int64s  # where each overlapping node's communities start, and the last one's end
-    communities: Int32s
+    code: Int32s  # for each node: its community; OUTLIER; or if it overlaps, `-2 - i`
+    table: Int32s  # item i is then its number of communities, and the next items are those
 
 
 def make_cover(planting: Planting, hierarchy: Hierarchy, routes: Routes, outliers_of: Array | None, key: int) -> Cover:
@@ -41,18 +40,23 @@ def make_cover(planting: Planting, hierarchy: Hierarchy, routes: Routes, outlier
     if outliers_of is not None:
         is_member = ranks_within(code[order], len(outliers_of)) >= outliers_of[code[order]]
         order = np.append(order[~is_member], shuffled(order[is_member], branch(key, 2)))
-    overlapping = np.sort(order[outliers : outliers + len(counts)])
-    code[order[:outliers]], code[overlapping] = OUTLIER, -2 - np.arange(len(counts))
-    cover = Cover(code, row_bounds(counts), np.empty(counts.sum(), np.int32))
-    arrays = overlapping, present.astype(np.int64), hierarchy, routes, cover
+    overlapping, first = np.sort(order[outliers : outliers + len(counts)]), row_bounds(counts + 1)
+    if first[-1] >= MAX_NODES:
+        refuse("the overlapping nodes and their memberships", f"fewer than {MAX_NODES} together", first[-1])
+    code[order[:outliers]], code[overlapping] = OUTLIER, -2 - first[:-1]
+    table = counts.astype(np.int32).repeat(counts + 1)
+    table[first[:-1] + 1] = routes.community[overlapping]
+    arrays = first, present.astype(np.int64), hierarchy, routes, table
     _draw_further.over(0, len(counts), branch(key, 3), *arrays, work=float(counts @ counts))
-    return cover
+    return Cover(code, table)
 
 
 def truth_of(cover: Cover, community: Array, parents: list[Array]) -> Truth:
     """`community` holds the first communities, which the outliers lose."""
     outliers, overlapping = cover.code == OUTLIER, np.flatnonzero(cover.code < OUTLIER)
-    further = np.array([overlapping.repeat(np.diff(cover.first) - 1), np.delete(cover.communities, cover.first[:-1])])
+    first = -2 - cover.code[overlapping]
+    others = cover.table[first] - 1
+    further = np.array([overlapping.repeat(others), cover.table[ranges(first + 2, others)]])
     truth = Truth(
         np.where(outliers, np.int32(NO_COMMUNITY), community),
         further=further.astype(np.int32) if len(overlapping) else None,
@@ -65,41 +69,34 @@ def truth_of(cover: Cover, community: Array, parents: list[Array]) -> Truth:
 
 @Kernel
 def _draw_further(
-    start: int,
-    stop: int,
-    key: int,
-    overlapping: Int32s,
-    present: Int64s,
-    hierarchy: Hierarchy,
-    routes: Routes,
-    cover: Cover,
+    start: int, stop: int, key: int, first: Int64s, present: Int64s, hierarchy: Hierarchy, routes: Routes, table: Int32s
 ) -> None:
+    """Fill in each overlapping node's communities after its first, all of them different."""
     for index in range(start, stop):
-        first, own = cover.first[index], routes.community[overlapping[index]] + 0
-        cover.communities[first] = own
-        for place in range(first + 1, cover.first[index + 1]):
-            place_key = branch(key, place)
+        own = table[first[index] + 1] + 0
+        for place in range(first[index] + 2, first[index + 1]):
+            place_key = branch(key, place - index - 1)  # by the number of the membership
             offset = below(place_key, len(present))
             for attempt in range(RELATED_TRIED + len(present)):  # once the related ones are taken, any will do
                 if attempt < RELATED_TRIED:
                     drawn = related(hierarchy, routes, own, branch(place_key, attempt))
                 else:
                     drawn = present[(offset + attempt) % len(present)]
-                cover.communities[place] = drawn
-                if not has_item(cover.communities, first, place, drawn):
+                table[place] = drawn
+                if not has_item(table, first[index] + 1, place, drawn):
                     break
 
 
 @helper
 def count_of(cover: Cover, code: int) -> int:
     """How many communities a node with this code has."""
-    return cover.first[unsigned(-1 - code)] - cover.first[unsigned(-2 - code)] if code < OUTLIER else code - OUTLIER > 0
+    return cover.table[unsigned(-2 - code)] + 0 if code < OUTLIER else int(code != OUTLIER)
 
 
 @helper
 def community_of(cover: Cover, code: int, number: int) -> int:
     """One of them, counted from 0."""
-    return cover.communities[unsigned(cover.first[unsigned(-2 - code)] + number)] + 0 if code < OUTLIER else code
+    return cover.table[unsigned(number - 1 - code)] + 0 if code < OUTLIER else code
 
 
 @helper
@@ -111,7 +108,7 @@ def any_community(cover: Cover, code: int, key: int) -> int:
 @helper
 def belongs(cover: Cover, code: int, community: int) -> bool:
     if code < OUTLIER:
-        return has_item(cover.communities, cover.first[-2 - code], cover.first[-1 - code], community)
+        return has_item(cover.table, -1 - code, count_of(cover, code) - 1 - code, community)
     return code == community
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import starts_of
+from ...basics.arrays import row_bounds
 from ...basics.parameters import Array
 from ...native.primitives import below, helper, unsigned
 from ...native.stream import branch, uniform
-from ...native.types import Floats, Int32s, Int64s, Int64s2D
+from ...native.types import Floats, Int64s, Int64s2D
 from ..room import Demand
 from ..routes import Routes, destination
 from .request import Planting
@@ -22,7 +22,10 @@ FLOWS_TRIED = 32
 
 class Hierarchy(NamedTuple):
     order: Int64s  # the communities, with those of every group side by side
-    line: Int32s  # each community once for each of its members, in that order
+    # In that order their members form a line, from which one is drawn. The guide is small enough to stay in the cache.
+    bounds: Int64s  # where each community starts in the line, and the last one ends
+    guide: Int64s  # for every `stride`-th member, the position of its community in `order`
+    stride: int
     shares: Floats  # of the leaving edges, those that reach no farther than 1, 2, ...
     # A row for each level, from the communities themselves to one group of all, and a column for each community:
     group: Int64s2D
@@ -36,14 +39,16 @@ def make_hierarchy(planting: Planting, demand: Demand, sizes: Array) -> Hierarch
         rows.append(parent[rows[-1]])
     group = np.array([*rows, np.zeros_like(rows[0])])
     order, first = np.lexsort(group).astype(np.int64), np.empty(len(sizes), np.int64)
-    first[order] = starts_of(sizes[order])
+    bounds, stride = row_bounds(sizes[order]), 1 + int(sizes.sum()) // (4 * len(sizes) + 1000)
+    guide = np.searchsorted(bounds, np.arange(0, bounds[-1], stride), "right").astype(np.int64) - 1
+    first[order] = bounds[:-1]
     start, end = np.empty_like(group), np.empty_like(group)
     for level, row in enumerate(group):
         lowest = np.full(row.max() + 1, sizes.sum())
         np.minimum.at(lowest, row, first)
         start[level], end[level] = lowest[row], lowest[row] + np.bincount(row, sizes)[row]
     shares = 1 - np.append(mixings[1:], 0) / max(mixings[0], 1e-300)
-    return Hierarchy(order, order.astype(np.int32).repeat(sizes[order]), shares, group, start, end)
+    return Hierarchy(order, bounds, guide, stride, shares, group, start, end)
 
 
 @helper
@@ -71,7 +76,11 @@ def at_distance(hierarchy: Hierarchy, routes: Routes, source: int, steps: int, k
     if count == 0:
         return NONE
     place = start + below(key, count)
-    return hierarchy.line[unsigned(place + nearer * (place >= nearer_start))] + 0
+    place += nearer * (place >= nearer_start)
+    position = hierarchy.guide[unsigned(place) // unsigned(hierarchy.stride)]
+    while place >= hierarchy.bounds[unsigned(position + 1)]:
+        position += 1
+    return hierarchy.order[unsigned(position)]
 
 
 @helper

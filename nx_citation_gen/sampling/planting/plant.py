@@ -10,10 +10,10 @@ from ...native.stream import branch
 from ...truth.truth import Truth
 from ..room import Demand
 from ..routes import Routes
-from .cover import make_cover, truth_of
+from .cover import OUTLIER, make_cover, truth_of
 from .exchange import make_exchange
 from .hierarchy import make_hierarchy
-from .kernels import CERTAIN, follow_cover, set_mixing
+from .kernels import CERTAIN, follow_cover, pick_edges, set_mixing
 from .request import Planting
 
 MIXING, UPPER_MIXING = 0.005, 0.01  # what is promised
@@ -51,8 +51,10 @@ def plant(
     graph = cover, hierarchy, routes, indptr, indices, simple, free.astype(np.int32)
     work = N + len(indices) * (1 + lengths.max(initial=0) / 100)
 
-    reaches, picked = np.empty(len(indices), np.int8), np.empty(lengths.max(initial=0) + 1, np.int64)
-    members = occurrences(np.append(cover.code[cover.code >= 0], cover.communities), len(sizes)).astype(np.int64)
+    truth, reaches = truth_of(cover, routes.community, planting.parents(len(sizes))), np.empty(len(indices), np.int8)
+    members = occurrences(truth.community[cover.code != OUTLIER], len(sizes)).astype(np.int64)
+    if truth.further is not None:
+        members += occurrences(truth.further[1], len(sizes))
     follow_cover.over(0, N, branch(key, 1), make_exchange(*graph), members, reaches, work=work)
 
     counts = np.array([np.count_nonzero(reaches == steps) for steps in range(len(hierarchy.group) + 1)])
@@ -64,8 +66,9 @@ def plant(
             break
         # Not every pick finds a target, so each further pass picks more.
         chances = (surplus / np.maximum(wanted + surplus, 1) * (1 + number / 2)).clip(0, 1) * CERTAIN
-        arrays = reaches, surplus, chances.astype(np.int64), picked
-        set_mixing.over(0, N, branch(key, 2 + number), make_exchange(*graph), *arrays, work=work)
+        picked, pass_key = np.empty(len(indices), bool), branch(key, 2 + number)
+        pick_edges.over(0, N, pass_key, indptr, reaches, chances.astype(np.int64), picked, work=work / 10)
+        set_mixing.over(0, N, pass_key, make_exchange(*graph), reaches, surplus, np.flatnonzero(picked), work=work)
     for level, excess in enumerate(tail_sums(surplus)[1:-1]):
         if abs(excess) > max((UPPER_MIXING if level else MIXING) * counted - 0.5, 0):
             raise UnmetError(
@@ -73,4 +76,4 @@ def plant(
                 f"{mixings[level]:g}, as too few pairs of nodes {'share' if excess > 0 else 'do not share'} a "
                 f"{'group' if level else 'community'}; change the overlap, the levels, the sizes or the flows"
             )
-    return truth_of(cover, routes.community, planting.parents(len(sizes))), reaches
+    return truth, reaches
