@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,12 @@ from .basics.columns import values_of, whole_if_all
 from .basics.parameters import Array, refuse
 from .errors import ParameterError
 from .files.archive import read_archive
-from .files.chosen_columns import columns_with_time, with_label_attributes, with_weight_attribute
+from .files.chosen_columns import choose_labels, choose_times, choose_weights, nodes_with_several
+from .files.column_names import TRUTH
 from .files.contents import COMMUNITY, Choices, Contents
 from .files.formats import format_of
 from .files.names import labels_beside
-from .files.readers import TABLES, read_contents, with_labels_file
+from .files.readers import TABLES, add_labels_file, read_contents
 from .files.source import naming
 from .graph.citation_graph import CitationGraph
 from .graph.intake import from_edges
@@ -112,20 +112,23 @@ def read_graph(
         else:
             contents = read_contents(path, kind, choices)
         if kind not in TABLES:
-            contents = with_weight_attribute(contents.turned() if reverse else contents, weight_column)
+            if reverse:
+                contents.turn()
+            choose_weights(contents, weight_column)
         if kind == "text" and not (labels or len(contents.ids)):  # with labels, it is a graph without edges
             raise ParameterError("it is empty, or has no row of data")
-    if labels:
-        with naming(path := Path(labels)):
-            contents = _relabelled(contents, path, choices, kind in TABLES)
+    with naming(Path(labels or path)):
+        if labels:
+            _relabel(contents, Path(labels), choices, kind in TABLES)
+        elif kind not in TABLES:
+            choose_labels(contents, choices.label_columns)
         if beside:
-            contents = contents.noting(f"{'Labels' if COMMUNITY in contents.columns else 'Nodes'} read from {beside}.")
-    with naming(path):
-        if not labels and kind not in TABLES:
-            contents = with_label_attributes(contents, choices.label_columns)
-        elif choices.label_columns and COMMUNITY not in contents.columns:
+            contents.notes.append(f"{'Labels' if COMMUNITY in contents.columns else 'Nodes'} read from {beside}.")
+        if choices.label_columns and COMMUNITY not in contents.columns:
             raise ParameterError(f"label_column = {label_column!r} needs a labels file, and none was given")
-        return with_model(_graph(contents, kind, choices, stored), contents.attributes)
+        if time_column is not None:
+            choose_times(contents, time_column)
+        return with_model(_graph(contents, kind in TABLES, stored), contents.attributes)
 
 
 def labels_found_for(edges: PathLike) -> Path | None:
@@ -133,9 +136,7 @@ def labels_found_for(edges: PathLike) -> Path | None:
     with naming(path := Path(edges)):
         found = [beside for beside in labels_beside(path)[:2] if beside.is_file() and format_of(path) in TABLES]
         if len(found) > 1:
-            raise ParameterError(
-                f"both {found[0].name} and {found[1].name} are beside it; give the right one as labels"
-            )
+            raise ParameterError(f"{found[0].name} and {found[1].name} are both there; give the right one as labels")
         return found[0] if found else None
 
 
@@ -159,42 +160,44 @@ def _is_column(column: Any) -> bool:
     return isinstance(column, str | int | np.integer) and not isinstance(column, bool)
 
 
-def _relabelled(contents: Contents, path: Path, choices: Choices, of_table: bool) -> Contents:
+def _relabel(contents: Contents, path: Path, choices: Choices, of_table: bool) -> None:
     """The file's labels take the place of a graph format's own, unless it only adds other columns."""
-    columns = dict(contents.columns)
-    own = {name: columns.pop(name) for name in truth_columns(columns)}
-    contents = with_labels_file(replace(contents, columns=columns), path, format_of(path), choices, of_table)
+    own = {name: contents.columns.pop(name) for name in truth_columns(contents.columns)}
+    add_labels_file(contents, path, format_of(path), choices, of_table)
     if COMMUNITY in contents.columns:
-        return replace(contents, attributes={})
-    return contents if of_table else with_label_attributes(replace(contents, columns={**own, **contents.columns}), ())
+        contents.attributes = {}
+    elif not of_table:
+        contents.columns = own | contents.columns
+        choose_labels(contents, ())
 
 
 def _contents_of(g: CitationGraph, attributes: dict[str, Any]) -> Contents:
+    """An archive's graph as if another format had held it, so that the options apply to it."""
     columns = {name: np.fromiter(values, object) for name, values in g.stored_labels().items()} | dict(g.node_data)
     about = attributes | {names_at(number)[1]: json.dumps(level.labels) for number, level in enumerate(g.truth.levels)}
     ids = pa.array(map(str, g.node_names()), pa.string())
-    return Contents(ids, g.sources(), g.indices, columns, about, edge_columns=g.edge_data)
+    return Contents(ids, g.sources(), g.indices, columns, dict(g.edge_data), about)
 
 
-def _graph(contents: Contents, kind: str, choices: Choices, stored: CitationGraph | None) -> CitationGraph:
+def _graph(contents: Contents, of_table: bool, stored: CitationGraph | None) -> CitationGraph:
     ids: Array | None = contents.ids.to_numpy(zero_copy_only=False) if stored is None else stored.ids
     if ids is not None and (not len(ids) or (ids.dtype != object and (ids == np.arange(len(ids))).all())):
         ids = None
-    node_data = columns_with_time(contents, choices.time_column)
-    columns: dict[str, Any] = truth_columns(node_data)
+    columns: dict[str, Any] = truth_columns(contents.columns)
     orders = {name: order for name in contents.attributes if (order := _stored_names(contents, name))}
     if not columns:
         truth = Truth(np.full(len(contents.ids), -1, np.int32), ())
-    elif list(columns) == [COMMUNITY] and kind in TABLES and ids is None and _are_our_numbers(columns[COMMUNITY]):
+    elif list(columns) == [COMMUNITY] and of_table and ids is None and _are_our_numbers(columns[COMMUNITY]):
         truth = Truth(columns[COMMUNITY])
     else:
         for first, every in map(names_at, range(len(columns))):
             if first in columns:
                 columns[first] = _as_listed(whole_if_all(columns[first]), [orders.get(every), *columns.get(every, ())])
         truth = from_attributes(columns, range(len(contents.ids)) if ids is None else list(ids), orders)
-    node_data = {name: column for name, column in node_data.items() if name not in columns}
-    fields = {"truth": truth, "node_data": node_data, "edge_data": contents.edge_columns, "notes": contents.notes}
-    return from_edges(len(contents.ids), contents.sources, contents.targets, ids, **fields)
+    others = ((name, values) for name, values in contents.columns.items() if name and name not in columns)
+    node_data = {name: values for name, values in others if TRUTH.fullmatch(name) or not nodes_with_several(values)}
+    fields = {"truth": truth, "node_data": node_data, "edge_data": contents.edge_columns}
+    return from_edges(len(contents.ids), contents.sources, contents.targets, ids, notes=tuple(contents.notes), **fields)
 
 
 def _as_listed(labels: Array, lists: list[Any]) -> Any:

@@ -14,9 +14,8 @@ import pyarrow.csv
 from ..errors import ParameterError
 from .arrow import arrow_stream, as_arrow
 from .source import check_size, line_at
+from .values import MISSING, SPREADSHEET_ERRORS
 
-SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
-MISSING = ("NA", "NULL", r"\N", "N/A", "n/a", "<NA>", "NaN", "nan", "null", "None", *SPREADSHEET_ERRORS)
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 LONGEST_ROW = 2**22
 MOST_UNEVEN_ROWS = 10**6

@@ -1,7 +1,7 @@
 """What every reader returns, and the joining of a list of nodes to it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..basics.columns import column_of, is_missing, values_of
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from .arrow import contiguous
-from .ids import check_spelt_one_way, integers_if_all, numbered
+from .ids import check_spelt_one_way, integers_if_all
 
 COMMUNITY = "community"
 CHOSEN_TIME = ""  # the key of a table's `time_column` until it is converted; no other column lacks a name
@@ -30,74 +30,55 @@ class Choices(NamedTuple):
     header: bool | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Contents:
+    """A graph as its files describe it. Each step of reading changes it in place."""
+
     ids: Any  # an Arrow array of integers or text
     sources: Array  # positions in `ids`
     targets: Array
-    columns: Mapping[str, Array] = field(default_factory=dict)  # a node with several values has them as a list
-    attributes: Mapping[str, Any] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-    edge_columns: Mapping[str, Array] = field(default_factory=dict)
+    columns: dict[str, Array] = field(default_factory=dict)  # a node with several values has them as a list
+    edge_columns: dict[str, Array] = field(default_factory=dict)
+    attributes: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
-    def noting(self, *notes: str) -> "Contents":
-        return replace(self, notes=(*self.notes, *notes))
+    def turn(self) -> None:
+        """Reverse the edges. Of the graph's attributes, only the names of the communities still hold."""
+        self.sources, self.targets = self.targets, self.sources
+        self.attributes = {key: value for key, value in self.attributes.items() if key.startswith("communities")}
 
-    def with_labels(self, labels: Array) -> "Contents":
-        return replace(self, columns={**self.columns, COMMUNITY: labels})
+    def hold_both_ways(self, undirected: Any) -> None:
+        """Add the mirror image of the `undirected` edges, which is one flag or a flag for each. A loop is its own."""
+        if np.any(undirected):
+            sources, targets, mirrored = self.sources, self.targets, (self.sources != self.targets) & undirected
+            self.sources, self.targets = np.append(sources, targets[mirrored]), np.append(targets, sources[mirrored])
+            self.edge_columns = {name: np.append(cells, cells[mirrored]) for name, cells in self.edge_columns.items()}
+            self.attributes = {}
+            self.notes.append(UNDIRECTED)
 
-    def turned(self) -> "Contents":
-        names = {key: value for key, value in self.attributes.items() if key.startswith("communities")}
-        return replace(self, sources=self.targets, targets=self.sources, attributes=names)
-
-
-class Nodes(NamedTuple):
-    ids: Any
-    columns: Mapping[str, Array]
-    notes: tuple[str, ...] = ()
-    id_column: str = ""  # its name
-
-
-def from_ids(sources: Any, targets: Any) -> Contents:
-    return Contents(*numbered(sources, targets))
-
-
-def both_ways(contents: Contents, undirected: Any = True) -> Contents:
-    """With the mirror image of each undirected edge. A loop is its own."""
-    if not np.any(undirected):
-        return contents
-    mirrored = (contents.sources != contents.targets) & undirected
-    sources = np.concatenate([contents.sources, contents.targets[mirrored]])
-    targets = np.concatenate([contents.targets, contents.sources[mirrored]])
-    columns = {name: np.concatenate([values, values[mirrored]]) for name, values in contents.edge_columns.items()}
-    return replace(contents, sources=sources, targets=targets, attributes={}, edge_columns=columns).noting(UNDIRECTED)
-
-
-def with_nodes(contents: Contents, nodes: Nodes, *, add: bool) -> Contents:
-    """The graph with these nodes' columns. With `add` they are all in it, and come first in their own order."""
-    listed, own = map(contiguous, integers_if_all([nodes.ids, contents.ids]))
-    listed, columns = _each_once(listed, nodes.columns)
-    rows = pc.index_in(own, listed).fill_null(-1).to_numpy()
-    if len(own) and not len(listed):
-        raise ParameterError("it lists no node")
-    if len(own) and (rows < 0).all():
-        raise ParameterError(
-            f"none of its ids, such as {listed[0].as_py()!r}, is in an edge, such as {own[0].as_py()!r}"
-        )
-    if pa.types.is_string(own.type) and (rows < 0).any():
-        unmatched = pa.concat_arrays([own.filter(rows < 0), listed.filter(pc.invert(pc.is_in(listed, own)))])
-        check_spelt_one_way(unmatched, "id", loosely=len(unmatched) > (rows < 0).sum())
-    contents = contents.noting(*nodes.notes)
-    if not add:
-        return replace(contents, columns={**contents.columns, **_taken(columns, rows)})
-    others = rows < 0
-    places = np.where(others, len(listed) + others.cumsum() - 1, rows).astype(np.int32)
-    ids = pa.concat_arrays([listed, own.filter(others)])
-    old_rows, rows = np.full(len(ids), -1), np.arange(len(ids))
-    old_rows[places], rows[len(listed) :] = np.arange(len(own)), -1
-    if (places != np.arange(len(places))).any():
-        contents = replace(contents, sources=places[contents.sources], targets=places[contents.targets])
-    return replace(contents, ids=ids, columns=_taken(contents.columns, old_rows) | _taken(columns, rows))
+    def join(self, ids: Any, columns: Mapping[str, Array], *, add: bool) -> None:
+        """Take the columns of a list of nodes. With `add` they all become nodes, and come first in their own order."""
+        listed, own = map(contiguous, integers_if_all([ids, self.ids]))
+        listed, columns = _each_once(listed, columns)
+        rows = pc.index_in(own, listed).fill_null(-1).to_numpy()
+        unlisted = rows < 0
+        if len(own) and unlisted.all():
+            if not len(listed):
+                raise ParameterError("it lists no node")
+            one, other = listed[0].as_py(), own[0].as_py()
+            raise ParameterError(f"none of its ids, such as {one!r}, is in an edge, such as {other!r}")
+        if pa.types.is_string(own.type) and unlisted.any():
+            unmatched = pa.concat_arrays([own.filter(unlisted), listed.filter(pc.invert(pc.is_in(listed, own)))])
+            check_spelt_one_way(unmatched, "id", loosely=len(unmatched) > unlisted.sum())
+        if add:
+            places = np.where(unlisted, len(listed) + unlisted.cumsum() - 1, rows).astype(np.int32)
+            self.ids = pa.concat_arrays([listed, own.filter(unlisted)])
+            old_rows, rows = np.full(len(self.ids), -1), np.arange(len(self.ids))
+            old_rows[places], rows[len(listed) :] = np.arange(len(own)), -1
+            self.columns = _taken(self.columns, old_rows)
+            if (places != np.arange(len(places))).any():
+                self.sources, self.targets = places[self.sources], places[self.targets]
+        self.columns |= _taken(columns, rows)
 
 
 def give(row: dict[Any, Any], name: Any, value: Any) -> None:

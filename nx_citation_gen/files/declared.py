@@ -1,7 +1,7 @@
 """What the graph formats share: nodes declared one by one with their attributes, and edges between their ids."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from ..basics.columns import column_of, is_missing
 from ..basics.parameters import Array
-from .contents import Contents, Nodes, both_ways, from_ids, with_nodes
-from .ids import integers_if_all
+from .contents import Contents
+from .ids import integers_if_all, numbered
 from .source import check_size
 from .values import dates_if_all
 
@@ -29,16 +29,16 @@ class Declared:
     attributes: dict[str, Any] = field(default_factory=dict)
 
     def contents(self) -> Contents:
-        contents = from_ids(pa.array(self.sources, pa.string()), pa.array(self.targets, pa.string()))
+        contents = Contents(*numbered(pa.array(self.sources, pa.string()), pa.array(self.targets, pa.string())))
         if self.edge_rows or self.edge_defaults:
             rows = [self.edge_rows.get(edge, {}) for edge in range(len(self.sources))]
-            contents = replace(contents, edge_columns=columns_of(rows, self.edge_defaults))
-        contents = both_ways(replace(contents, attributes=self.attributes), np.array(self.undirected, bool))
-        if not self.ids:
-            return contents
-        contents = with_nodes(contents, Nodes(pa.array(self.ids), columns_of(self.rows, self.defaults)), add=True)
-        if (undeclared := len(contents.ids) - len(set(self.ids))) > 0:
-            return contents.noting(f"{undeclared:,} of the nodes are not declared, but only named by edges.")
+            contents.edge_columns = columns_of(rows, self.edge_defaults)
+        contents.attributes = self.attributes
+        contents.hold_both_ways(np.array(self.undirected, bool))
+        if self.ids:
+            contents.join(pa.array(self.ids), columns_of(self.rows, self.defaults), add=True)
+            if (undeclared := len(contents.ids) - len(set(self.ids))) > 0:
+                contents.notes.append(f"{undeclared:,} of the nodes are not declared, but only named by edges.")
         return contents
 
 
@@ -52,7 +52,7 @@ def named_by_captions(contents: Contents) -> Contents:
     """Pajek and GML number their nodes. The captions become the ids, if they tell all the nodes apart."""
     captions: Iterable[Any] = contents.columns.get("label", ())
     texts = [str(caption) for caption in captions if not is_missing(caption)]
-    if not texts or len(set(texts)) < len(contents.ids):
-        return contents
-    columns = {name: values for name, values in contents.columns.items() if name != "label"}
-    return replace(contents, ids=integers_if_all([pa.array(texts)])[0], columns=columns)
+    if len(set(texts)) == len(contents.ids) > 0:
+        contents.ids = integers_if_all([pa.array(texts)])[0]
+        del contents.columns["label"]
+    return contents

@@ -1,7 +1,6 @@
 """Read the edges of a table: one to a row, or a paper's whole list of references."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -12,16 +11,14 @@ import pyarrow.compute as pc
 
 from ..errors import ParameterError
 from .arrow import first_row
-from .cell_kinds import has_digit, is_number, shape
-from .chosen_columns import with_weights
+from .chosen_columns import set_weights
 from .column_names import SETTLE, WEIGHT, edge_columns, first_of, names_both_ends, plain
-from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents, Nodes, both_ways, from_ids, with_nodes
-from .ids import check_spelt_one_way
+from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents
+from .ids import check_spelt_one_way, numbered
 from .names import ending, labels_beside
-from .node_tables import nodes_of_papers
-from .reference_lists import looks_like_lists, split_lists
+from .reference_lists import read_lists
 from .tables import Table
-from .values import typed
+from .values import has_digit, is_number, shape, typed
 
 # As KONECT and SNAP say it, or as a phrase of its own.
 SAYS_UNDIRECTED = re.compile(
@@ -50,56 +47,45 @@ def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
     cells = dict(zip(places, table.read(places, short), strict=True))
     _check_header_is_not_repeated(table, {place: cells[place] for place in (citing, cited)})
     undirected: Any = any(map(SAYS_UNDIRECTED.match, table.comments))
-    if contents := _from_lists(table, cells, citing, cited, choices):
+    if contents := read_lists(table, cells, citing, cited, choices):
         named = True
     else:
         table.require(cells[citing], cells[cited])
-        contents = from_ids(cells[citing], cells[cited])
+        contents = Contents(*numbered(cells[citing], cells[cited]))
         if choices.columns is None and not names_both_ends(table.header or ()):
             _check_ends_are_alike(table, contents, citing, cited)
         if not (named or table.header) and choices.header is None:
             _check_first_row_is_no_count(contents)
         if not named and (choices.reverse or ending(path) == ".cites"):  # LINQS lists the cited first
-            contents = contents.turned()
-        contents = _with_columns(contents, table, cells, further, choices)
+            contents.turn()
+        _add_columns(contents, table, cells, further, choices)
         if kind is not None and pa.types.is_string(cells[kind].type):
             undirected |= np.asarray(pc.is_in(pc.utf8_lower(cells[kind]), pa.array(UNDIRECTED_KINDS)))
     if not table.verbatim:
         check_spelt_one_way(contents.ids, "id")
-    contents = contents.noting(*table.notes)
+    contents.notes += table.notes
     if named and choices.reverse:
-        contents = contents.noting("The columns are named, so reverse was not applied.")
-    already_both_ways = np.any(undirected) and _is_symmetric(contents)
-    return contents.noting(UNDIRECTED) if already_both_ways else both_ways(contents, undirected)
-
-
-def _from_lists(table: Table, cells: dict[int, Any], citing: int, cited: int, choices: Choices) -> Contents | None:
-    """The graph, if each row lists a paper's references or the papers that cite it."""
-    for papers, others in () if table.verbatim else [(citing, cited), (cited, citing)]:
-        if looks_like_lists(cells[papers], cells[others], table.header[others] if table.header else "", choices):
-            if choices.weight_column is not None:
-                raise ParameterError("its rows hold lists of papers, so weight_column does not apply")
-            ends = split_lists(cells[papers], cells[others], table)
-            contents = from_ids(*(ends if papers == citing else ends[::-1]))
-            return with_nodes(contents, nodes_of_papers(table, papers, others, choices), add=True)
-    return None
-
-
-def _with_columns(
-    contents: Contents, table: Table, cells: dict[int, Any], further: dict[str, int], choices: Choices
-) -> Contents:
-    """With what the table says of its edges beyond their ends. `cells` has the columns that were read."""
-    columns = {name: typed(cells[place], table.is_text) for name, place in further.items() if name != "weight"}
-    contents = replace(contents, edge_columns=columns)
-    time = None if choices.time_column is None else table.position(choices.time_column)
-    if time is not None and time not in list(cells)[:2]:
-        contents = _with_times(contents, table, time)
-    if "weight" in further:
-        return with_weights(contents, cells[further["weight"]], choices.weight_column is not None)
-    others = (name for place, name in enumerate(table.header or range(table.width)) if place not in (*cells, time))
-    if names := [name for name in others if plain(str(name))]:
-        return contents.noting(f"The columns {names[:12]} were left out; weight_column can make one the weights.")
+        contents.notes.append("The columns are named, so reverse was not applied.")
+    if np.any(undirected) and _is_symmetric(contents):
+        contents.notes.append(UNDIRECTED)
+    else:
+        contents.hold_both_ways(undirected)
     return contents
+
+
+def _add_columns(
+    contents: Contents, table: Table, cells: dict[int, Any], further: dict[str, int], choices: Choices
+) -> None:
+    """What the table says of its edges beyond their ends. `cells` has the columns that were read."""
+    contents.edge_columns = {name: typed(cells[at], table.is_text) for name, at in further.items() if name != "weight"}
+    time = table.position(choices.time_column)
+    if time is not None and time not in list(cells)[:2]:
+        _add_times(contents, table, time)
+    others = (name for place, name in enumerate(table.header or range(table.width)) if place not in (*cells, time))
+    if "weight" in further:
+        set_weights(contents, cells[further["weight"]], choices.weight_column is not None)
+    elif names := [name for name in others if plain(str(name))]:
+        contents.notes.append(f"The columns {names[:12]} were left out; weight_column can make one the weights.")
 
 
 def _ends(table: Table, ending: str, columns: Any, surely_edges: bool) -> tuple[int, int, bool]:
@@ -135,7 +121,7 @@ def _further_columns(table: Table, ends: tuple[int, int], chosen: str | int | No
     return places if weight is None or weight in ends else places | {"weight": weight}
 
 
-def _with_times(contents: Contents, table: Table, place: int) -> Contents:
+def _add_times(contents: Contents, table: Table, place: int) -> None:
     """A time on an edge is the citing paper's, unless names such as `citing_year` and `cited_year` say whose it is."""
     name = plain(table.header[place]) if table.header else ""
     as_citing = name.replace("cited", "citing").replace("target", "source")
@@ -145,8 +131,7 @@ def _with_times(contents: Contents, table: Table, place: int) -> Contents:
     parts = [pa.table({"node": end, "time": table.read([place])[0]}) for end, place in ends if place is not None]
     pairs = pa.concat_tables(parts, promote_options="permissive")
     pairs = pairs.group_by(["node", "time"], use_threads=False).aggregate([])
-    nodes = Nodes(contents.ids.take(pairs["node"]), {CHOSEN_TIME: typed(pairs["time"], table.is_text)})
-    return with_nodes(contents, nodes, add=False)
+    contents.join(contents.ids.take(pairs["node"]), {CHOSEN_TIME: typed(pairs["time"], table.is_text)}, add=False)
 
 
 def _check_first_two_are_edges(table: Table) -> None:
@@ -172,31 +157,25 @@ def _check_first_two_are_edges(table: Table) -> None:
 
 def _check_ends_are_alike(table: Table, contents: Contents, citing: int, cited: int) -> None:
     """Numbers beside words are nodes with their labels, and `(1` beside `2)` is no table."""
+
+    def form(cell: str) -> tuple[bool, ...]:
+        return has_digit(cell), bool(WHOLE.fullmatch(cell)), cell.startswith(("(", "[")), cell.endswith(":")
+
     rows = [row for row in table.sample if len(row) > max(citing, cited)]
-    one, other = (
-        {
-            (has_digit(cell), bool(WHOLE.fullmatch(cell)), cell.startswith(("(", "[")), cell.endswith(":"))
-            for cell in cells
-        }
-        for cells in ([row[place] for row in rows] for place in (citing, cited))
-    )
-    if len(rows) > 1 and not one & other and not np.isin(contents.sources, contents.targets).any():
+    alike = {form(row[citing]) for row in rows} & {form(row[cited]) for row in rows}
+    if len(rows) > 1 and not alike and not np.isin(contents.sources, contents.targets).any():
         raise ParameterError(f"{rows[0][citing][:60]!r} and {rows[0][cited][:60]!r} are not ids of one kind; {SETTLE}")
 
 
 def _check_first_row_is_no_count(contents: Contents) -> None:
-    """Some lists open with their numbers of nodes and of edges."""
-    if len(contents.sources) > 3 and pa.types.is_integer(contents.ids.type):
-        ids = np.asarray(contents.ids)
-        nodes, edges = ids[contents.sources[0]], ids[contents.targets[0]]
-        if (
-            edges == len(contents.sources) - 1
-            and nodes >= ids[np.append(contents.sources[1:], contents.targets[1:])].max()
-        ):
-            raise ParameterError(
-                f"its first row, {nodes} {edges}, may count the nodes and edges; "
-                "give header=True if it does, and header=False if it is an edge"
-            )
+    """Some files open with their numbers of nodes and of edges."""
+    ids, sources, targets = contents.ids, contents.sources, contents.targets
+    counts_edges = len(sources) > 3 and ids[targets[0]].as_py() == len(sources) - 1
+    if counts_edges and sources[0] >= max(sources.max(), targets[1:].max()):  # numbers are in order of value
+        raise ParameterError(
+            f"its first row, {ids[sources[0]]} {ids[targets[0]]}, may count the nodes and edges; "
+            "give header=True if it does, and header=False if it is an edge"
+        )
 
 
 def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:

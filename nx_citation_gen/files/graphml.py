@@ -1,18 +1,16 @@
-"""GraphML, read and written."""
+"""Write GraphML."""
 
 import json
 import re
 from collections.abc import Iterator
 from itertools import repeat
 from types import NoneType
-from typing import Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
 from ..basics.columns import storable, values_of
 from ..basics.parameters import refuse
-from .contents import give
 from .writable import Writable, edge_chunks, texts_of
-from .xml_reader import XmlReader
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 TYPE_NAMES = {bool: "boolean", int: "long", float: "double", str: "string"}
@@ -20,42 +18,6 @@ START = """<?xml version="1.0" encoding="utf-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" \
 xsi:schemaLocation="http://graphml.graphdrawing.org/xmlns http://graphml.graphdrawing.org/xmlns/1.0/graphml.xsd">
 """
-
-
-class GraphmlReader(XmlReader):
-    root, direction = "graphml", "directed"
-    undirected_by: ClassVar = dict.fromkeys(["directed", "true", "1"], False)
-    undirected_by.update(dict.fromkeys(["undirected", "false", "0"], True))
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.keys: dict[str, tuple[str | None, str]] = {}  # each attribute's name and type, by its id
-        self.latest_key = "", ""  # its id, and what it is for
-
-    def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
-        if name == "data" and (parent in ("node", "edge") or (parent == "graph" and not self.nodes)):
-            key = attributes.get("key", "")  # Neo4j declares none
-            self._keep(self.row_of(parent), *self.keys.get(key, (key, "string")))
-        elif name == "graph":
-            around = "directed" if self.undirected and not self.undirected[-1] else "undirected"
-            self.start_graph(attributes.get("edgedefault", around))
-        elif name == "key":
-            key = attributes.get("id", "")
-            title = None if "yfiles.type" in attributes else attributes.get("attr.name", key)  # yEd's drawings
-            self.keys[key] = title, attributes.get("attr.type", "string")
-            self.latest_key = key, attributes.get("for", "all")
-            if title == "community" and self.latest_key[1] in ("node", "all"):
-                self.found.defaults.setdefault("community", None)
-        elif name == "default" and parent == "key":
-            key, owner = self.latest_key
-            if owner in ("node", "all", "edge"):
-                self._keep(self.found.edge_defaults if owner == "edge" else self.found.defaults, *self.keys[key])
-        elif name in ("hyperedge", "locator"):
-            self.fail(f"it has a {name}, which a citation graph cannot hold")
-
-    def _keep(self, row: dict[str, Any], title: str | None, kind: str) -> None:
-        if title is not None:
-            self.with_text(lambda text: give(row, title, self.converted(text, kind)))
 
 
 def write_graphml(g: Writable, file: BinaryIO) -> None:

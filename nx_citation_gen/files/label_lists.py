@@ -12,9 +12,9 @@ import pyarrow as pa
 from ..basics.columns import whole_if_all
 from ..basics.parameters import Array
 from ..errors import ParameterError
-from .cells import MISSING
 from .column_names import TRUTH
 from .ids import check_spelt_one_way, integers_if_all
+from .values import MISSING
 
 # As Python, NumPy, JSON, PostgreSQL and R print a list, and one item of it.
 PRINTED = re.compile(r"""(?s)(?:[\[{]|c\(|\((?=['")]|\d+,))(.*)[\]})]|character\(0\)""")

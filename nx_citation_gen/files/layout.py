@@ -8,10 +8,10 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..errors import ParameterError
-from .cell_kinds import NUMBER, has_digit, is_number
-from .cells import LONGEST_ROW, MISSING, QUOTED
+from .cells import LONGEST_ROW, QUOTED
 from .column_names import is_known, names_both_ends
 from .headers import is_named, unlike_the_rest
+from .values import MISSING, NUMBER, has_digit, is_number
 
 HEAD_ROWS = 100
 HEAD_LINES = 10_000
@@ -38,7 +38,7 @@ class Layout:
     sample: list[list[str]]  # the first rows of data, as split
     header: list[str] | None = None
     guess: tuple[int, str] | None = None  # a header known only by this column's matching this pattern below it
-    passed_over: tuple[str, ...] = ()  # rows above the data that no known name vouches for
+    passed_over: tuple[str, ...] = ()  # a title or header that was known by its form alone
 
 
 def find_layout(data: bytes, ending: str, header: bool | None, given: Collection[str]) -> Layout:

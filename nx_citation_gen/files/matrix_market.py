@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import ParameterError
-from .contents import Contents, both_ways
+from .contents import Contents
 from .source import check_node_count, with_plain_line_ends
 from .words import Words
 
@@ -24,9 +24,7 @@ def read_matrix_market(data: bytes) -> Contents:
         raise ParameterError("its first line after the comments must give the rows, the columns and the entries")
     count, width, entries = words.numbers(np.arange(3), pa.int64()).tolist()
     if count != width or count < 0:
-        raise ParameterError(
-            f"it has {count:,} rows and {width:,} columns, so it is bipartite, not a graph of citations"
-        )
+        raise ParameterError(f"it has {count:,} rows and {width:,} columns, so it is bipartite, not a citation graph")
     if entries != len(words.lengths) - 1:
         raise ParameterError(f"{words.where(0)} announces {entries:,} entries, and {len(words.lengths) - 1:,} follow")
     check_node_count(count, len(data))
@@ -39,4 +37,5 @@ def read_matrix_market(data: bytes) -> Contents:
     edges = columns["weight"] != 0 if columns else slice(None)
     ids, columns = pa.array(np.arange(1, count + 1)), {name: values[edges] for name, values in columns.items()}
     contents = Contents(ids, sources[edges], targets[edges], edge_columns=columns)
-    return both_ways(contents, banner[1].lower() != b"general")
+    contents.hold_both_ways(banner[1].lower() != b"general")
+    return contents

@@ -2,39 +2,41 @@
 
 import re
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from ..basics.parameters import Array
 from ..errors import ParameterError
-from .cell_kinds import is_number
 from .column_names import CAPTION, LABEL, TIME, TRUTH, first_of, names_both_ends, node_column, plain
-from .contents import CHOSEN_TIME, COMMUNITY, Choices, Nodes
+from .contents import CHOSEN_TIME, COMMUNITY, Choices
 from .ids import integers_if_all
 from .label_lists import with_levels
 from .tables import Table
-from .values import typed
+from .values import is_number, typed
 from .words import Words
 
 MOST_OTHER_COLUMNS = 32  # more are features, as in LINQS's files
 
 
-def read_memberships(data: bytes) -> Nodes | None:
+def read_memberships(data: bytes) -> tuple[Any, dict[str, Array]] | None:
     """LFR's lines, of a node's number and those of all its communities. None if the text is another table."""
-    if (
-        not re.fullmatch(rb"(?:[#%].*+\n)*+[\d \t\n]++", data)
-        or (words := Words(data.replace(b"#", b"%"), 1)).lengths.max(initial=0) < 3
-    ):
+    if not re.fullmatch(rb"(?:[#%].*+\n)*+[\d \t\n]++", data):
+        return None
+    words = Words(data.replace(b"#", b"%"), 1)
+    if words.lengths.max(initial=0) < 3 or words.lengths.min() < 2:
         return None
     ids, counts = words.numbers(words.starts, pa.int64()), words.lengths - 1
     uneven = counts.min() < counts.max() and (np.diff(ids) == 1).all()
-    if not counts.all() or not (uneven or re.search(rb"(?m)^\d+\t\d+ \d", data)):
+    if not (uneven or re.search(rb"(?m)^\d+\t\d+ \d", data)):
         return None
-    labels = words.numbers(np.delete(np.arange(words.lengths.sum()), words.starts), pa.int64())
-    return Nodes(pa.array(ids.repeat(counts)), {COMMUNITY: labels})
+    labels = words.numbers(np.delete(np.arange(len(words.words)), words.starts), pa.int64())
+    return pa.array(ids.repeat(counts)), {COMMUNITY: labels}
 
 
-def read_nodes(table: Table, file_name: str, choices: Choices) -> Nodes:
+def read_nodes(table: Table, file_name: str, choices: Choices) -> tuple[Any, dict[str, Array]]:
+    """The ids, and the columns with the ground truth among them."""
     if ".cmty" in file_name.lower():
         raise ParameterError("it has one community on each line; give a table with a node and its label on each")
     if table.sample and all(len(row) == 1 for row in table.sample):
@@ -46,36 +48,27 @@ def read_nodes(table: Table, file_name: str, choices: Choices) -> Nodes:
             raise ParameterError(f"its columns {header[:12]} are those of a table of edges, not of nodes")
         if header and (plain(header[node]) in LABEL or TIME.fullmatch(plain(header[node]))):
             raise ParameterError(f"none of its columns {header[:12]} holds the nodes' ids; call that one id")
-    taken = {node, None if choices.time_column is None else table.position(choices.time_column)}
+    taken = {node, table.position(choices.time_column)}
     if not (labels := list(map(table.find, choices.label_columns))):
         linqs, needed = ".content" in file_name.lower(), choices.time_column is None
         labels = _named_label(table, header, taken, needed) if header else _unnamed_label(table, taken, linqs)
-    nodes = _read(table, node, labels, choices, short="is too short" if table.spaced and table.width > 2 else None)
-    picked = [header[place] for place in labels if table.width > 2 and header and not choices.label_columns]
-    notes = [f"The labels are the column {name!r}." for name in picked if plain(name) != COMMUNITY]
-    return nodes._replace(notes=(*table.notes, *notes), id_column=plain(header[node]) if header else "")
+        if labels and len(header) > 2 and plain(header[labels[0]]) != COMMUNITY:
+            table.notes += (f"The labels are the column {header[labels[0]]!r}.",)
+    return read_columns(table, node, labels, choices)
 
 
-def nodes_of_papers(table: Table, node: int, references: int, choices: Choices) -> Nodes:
-    """The nodes of a table that also lists each one's references."""
-    places = list(map(table.position, choices.label_columns)) or [first_of(LABEL, table.header or ())]
-    return _read(
-        table, node, [place for place in places if place is not None] * (None not in places), choices, references
-    )
-
-
-def _read(
-    table: Table, node: int, labels: list[int], choices: Choices, references: int = -1, short: str | None = None
-) -> Nodes:
+def read_columns(
+    table: Table, node: int, labels: list[int], choices: Choices, references: int | None = None
+) -> tuple[Any, dict[str, Array]]:
+    """The ids, and all the other columns but any of `references`. Those at the places `labels` become the levels."""
     header = table.header or []
     labels = [] if header and [header[place] for place in labels] == [COMMUNITY] else labels  # its levels go with it
-    names = {
-        name: place for place, name in enumerate(header) if place not in (node, references, *labels) and plain(name)
-    }
+    names = {name: at for at, name in enumerate(header) if at not in (node, references, *labels) and plain(name)}
     if len(names) > MOST_OTHER_COLUMNS + (COMMUNITY in names) and header[:2] != ["id", COMMUNITY]:
         names = {name: place for name, place in names.items() if TIME.fullmatch(plain(name)) or TRUTH.fullmatch(name)}
-    if choices.time_column is not None and (time := table.position(choices.time_column)) is not None:
+    if (time := table.position(choices.time_column)) is not None:
         names[CHOSEN_TIME] = time
+    short = "is too short" if table.spaced and table.width > 2 and references is None else None
     ids, *cells = table.read([node, *names.values(), *labels], short)
     table.require(ids)
     values = [  # labels may be whole numbers, but are never taken for decimals or dates
@@ -84,7 +77,7 @@ def _read(
         else typed(column, table.is_text)
         for name, column in zip([*names, *[COMMUNITY] * len(labels)], cells, strict=True)
     ]
-    return Nodes(ids, with_levels(dict(zip(names, values, strict=False)), values[len(names) :]))
+    return ids, with_levels(dict(zip(names, values, strict=False)), values[len(names) :])
 
 
 def _named_label(table: Table, header: list[str], taken: Collection[int | None], needed: bool) -> list[int]:

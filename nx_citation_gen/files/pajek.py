@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..basics.parameters import Array
 from ..errors import ParameterError
 from .column_names import TIME, plain
-from .contents import COMMUNITY, Contents, both_ways
+from .contents import COMMUNITY, Contents
 from .declared import columns_of, named_by_captions
 from .source import check_node_count, with_plain_line_ends
 from .values import typed
@@ -20,7 +20,7 @@ from .words import REAL, Words
 MOST_SECTIONS = 1000
 HEADING = re.compile(rb"\n[ \t]*+\*(\w*)(.*)")
 WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"(?!\S)|"([^"]*)"|(\S+)')
-COORDINATE = re.compile(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?")
+COORDINATE = re.compile(REAL)
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 DRAWING = ("x_fact", "y_fact", "s_size", "phi", "r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos", "font")
 # What a project file may add.
@@ -61,10 +61,11 @@ def read_pajek(data: bytes) -> Contents:
         raise ParameterError("it has no section of *Arcs or *Edges; it may have been cut short")
     sources, targets, weights, undirected = map(np.concatenate, zip(*ends, strict=True))
     weighted = {} if np.isnan(weights).all() else {"weight": np.nan_to_num(weights, nan=1)}
-    contents = both_ways(Contents(ids, sources, targets, columns, edge_columns=weighted), undirected)
+    contents = Contents(ids, sources, targets, columns, weighted)
+    contents.hold_both_ways(undirected)
     if len(partitions) == 1 and COMMUNITY not in columns:
-        contents = contents.with_labels(columns[partitions[0]])
-        contents = contents.noting(f"Unless others are chosen, the labels are the partition {partitions[0]!r}.")
+        columns[COMMUNITY] = columns[partitions[0]]
+        contents.notes.append(f"Unless others are chosen, the labels are the partition {partitions[0]!r}.")
     return named_by_captions(contents)
 
 
@@ -107,20 +108,15 @@ def _vertices(section: Section) -> tuple[Any, dict[str, Array]]:
         if text.count('"') == 1 and words and words[0].startswith('"'):
             raise ParameterError(f"line {line} has an unclosed quote")
         rest = words[1:]
-        while rest and COORDINATE.fullmatch(rest[0]) and len(words) - len(rest) < 4:
+        while rest and COORDINATE.match(rest[0]) and len(words) - len(rest) < 4:
             rest = rest[1:]
         rest = rest[1:] if rest and (rest[0] in SHAPES or len(rest) % 2) else rest
-        rows[int(number)] = {
-            name: value for name, value in zip(rest[::2], rest[1::2], strict=False) if name not in DRAWING
-        }
-        rows[int(number)] |= {"label": words[0]} if words else {}
-    numbers = np.fromiter(rows, np.int64)
-    if len(rows) and not 1 <= numbers.min() <= numbers.max() <= count:  # NetworkX may write its own numbers
-        if len(rows) < count:
-            raise ParameterError(f"its vertices must be numbered from 1 to {count:,}")
-        ids = numbers
-    else:
-        ids = np.arange(1, count + 1, dtype=np.int64)
+        pairs = [*zip(rest[::2], rest[1::2], strict=False), *(("label", caption) for caption in words[:1])]
+        rows[int(number)] = {name: value for name, value in pairs if name not in DRAWING}
+    counted = all(1 <= number <= count for number in rows)  # or else NetworkX has written numbers of its own
+    if not counted and len(rows) < count:
+        raise ParameterError(f"its vertices must be numbered from 1 to {count:,}")
+    ids = np.arange(1, count + 1, dtype=np.int64) if counted else np.fromiter(rows, np.int64)
     unlisted: dict[str, str] = {}
     columns = columns_of([rows.get(number, unlisted) for number in ids.tolist()], {}) if rows else {}
     texts = [name for name, values in columns.items() if name != "label" and values.dtype == object]
@@ -136,13 +132,11 @@ def _edges(section: Section, ids: Any) -> tuple[Array, Array, Array]:
     counts = words.lengths - 1 if listed else np.ones_like(words.lengths)
     rows = np.arange(len(counts)).repeat(counts)
     places = np.delete(np.arange(words.lengths.sum()), words.starts) if listed else words.starts + 1
-    ends, counted = [], np.array_equal(ids, np.arange(1, len(ids) + 1))
-    for end in (words.starts[rows], places):
-        numbers = words.numbers(end, pa.int64())
-        ends.append(numbers - 1 if counted else pc.index_in(pa.array(numbers), ids).fill_null(-1).to_numpy())
-        words.require(
-            (ends[-1] >= 0) & (ends[-1] < len(ids)), f"names a vertex that is not among the {len(ids):,}", rows
-        )
+    ends = np.array([words.numbers(end, pa.int64()) for end in (words.starts[rows], places)]) - 1
+    if not np.array_equal(ids, np.arange(1, len(ids) + 1)):
+        ends = pc.index_in(pa.array(ends.ravel() + 1), ids).fill_null(-1).to_numpy().reshape(2, -1)
+    inside = ((ends >= 0) & (ends < len(ids))).all(axis=0)
+    words.require(inside, f"names a vertex that is not among the {len(ids):,}", rows)
     weights, longer = np.full(len(rows), np.nan), np.flatnonzero((words.lengths > 2) & (not listed))
     longer = longer[words.fit(words.starts[longer] + 2, REAL)]
     weights[longer] = words.numbers(words.starts[longer] + 2, pa.float64())

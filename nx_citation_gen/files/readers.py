@@ -1,6 +1,5 @@
 """Hand a file to the reader of its format."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +9,17 @@ import pyarrow as pa
 from ..basics.columns import values_of, whole_if_all
 from ..errors import ParameterError
 from .arrow import arrow_stream
-from .contents import COMMUNITY, Choices, Contents, Nodes, with_nodes
+from .column_names import node_column, plain
+from .contents import COMMUNITY, Choices, Contents
 from .edge_tables import read_edges
-from .gexf import GexfReader
 from .gml import read_gml
-from .graphml import GraphmlReader
 from .matrix_market import read_matrix_market
 from .names import both_levels, compression, ending
 from .node_tables import read_memberships, read_nodes
 from .pajek import read_pajek, read_partition
 from .source import unpacked, with_plain_line_ends
 from .tables import ParquetTable, Table, TextTable
+from .xml_reader import GexfReader, GraphmlReader
 
 TABLES = ("text", "parquet")
 GRAPH_READERS = {
@@ -40,43 +39,52 @@ def read_contents(path: Path, kind: str, choices: Choices) -> Contents:
     return GRAPH_READERS[kind](unpacked(path))
 
 
-def with_labels_file(contents: Contents, path: Path, kind: str, choices: Choices, of_table: bool) -> Contents:
+def add_labels_file(contents: Contents, path: Path, kind: str, choices: Choices, of_table: bool) -> None:
     """A table of edges gains the file's nodes, and their order. Any other format has declared its own."""
     if kind in TABLES:
-        contents = _joined(contents, _nodes(path, kind, choices), of_table)
+        _add_nodes(contents, path, kind, choices, of_table)
         for second in filter(Path.is_file, both_levels(path)[1:]):
-            nodes = _nodes(second, kind, Choices())
-            level = {"community_1": nodes.columns[COMMUNITY]} if COMMUNITY in nodes.columns else {}
-            contents = with_nodes(contents, Nodes(nodes.ids, level, (f"Level 1 read from {second}.",)), add=False)
-        return contents
-    if kind not in ("partition", "pajek"):
+            level = Contents(contents.ids, contents.sources, contents.targets)
+            _add_nodes(level, second, kind, Choices(), of_table=False)
+            contents.columns |= {"community_1": level.columns[COMMUNITY]} if COMMUNITY in level.columns else {}
+            contents.notes.append(f"Level 1 read from {second}.")
+    elif kind in ("partition", "pajek"):
+        labels = read_partition(unpacked(path))
+        if of_table:
+            contents.join(pa.array(np.arange(len(labels)) + 1), {}, add=True)
+        if len(labels) != len(contents.ids):
+            raise ParameterError(f"it labels the vertices 1 to {len(labels):,}; the graph has {len(contents.ids):,}")
+        contents.columns[COMMUNITY] = labels
+    else:
         raise ParameterError(f"it is a whole graph ({kind}); labels come from a table, or from a Pajek partition")
-    labels = read_partition(unpacked(path))
+
+
+def _add_nodes(contents: Contents, path: Path, kind: str, choices: Choices, of_table: bool) -> None:
+    may_be_lfr = choices.label_columns in [(), (1,)] and choices.time_column is None and ".cmty" not in path.name
+    header: list[str] = []
+    if not (nodes := kind == "text" and may_be_lfr and read_memberships(with_plain_line_ends(unpacked(path)))):
+        table = _table(path, kind, choices, [*choices.label_columns, choices.time_column])
+        nodes, header = read_nodes(table, path.name, choices), table.header or []
+        contents.notes += table.notes
     if of_table:
-        contents = with_nodes(contents, Nodes(pa.array(np.arange(len(labels)) + 1), {COMMUNITY: labels}), add=True)
-    if len(labels) != len(contents.ids):
-        raise ParameterError(f"it labels the vertices 1 to {len(labels):,}, and the graph has {len(contents.ids):,}")
-    return contents.with_labels(labels)
+        contents.join(*nodes, add=True)
+    else:
+        own, contents.ids = contents.ids, _ids_or_names(contents, nodes[0], header)
+        contents.join(*nodes, add=False)
+        contents.ids = own
 
 
-def _nodes(path: Path, kind: str, choices: Choices) -> Nodes:
-    free = choices.label_columns in [(), (1,)] and choices.time_column is None and ".cmty" not in path.name
-    if kind == "text" and free and (nodes := read_memberships(with_plain_line_ends(unpacked(path)))):
-        return nodes
-    return read_nodes(_table(path, kind, choices, [*choices.label_columns, choices.time_column]), path.name, choices)
-
-
-def _joined(contents: Contents, nodes: Nodes, of_table: bool) -> Contents:
-    """igraph numbers the nodes of a file, and keeps their ids in `name`. A table may go by either."""
+def _ids_or_names(contents: Contents, ids: Any, header: list[str]) -> Any:
+    """igraph numbers the nodes of a file, and keeps their ids in `name`. Whichever of the two a table's `ids` are."""
     names = [str(name) for name in values_of(whole_if_all(contents.columns.get("name", np.empty(0))))]
-    if not of_table and len(set(names)) == len(contents.ids) > 0:
-        listed, own = set(nodes.ids.cast(pa.string()).to_pylist()), contents.ids.cast(pa.string()).to_pylist()
+    if len(set(names)) == len(contents.ids) > 0:
+        listed, own = set(ids.cast(pa.string()).to_pylist()), contents.ids.cast(pa.string()).to_pylist()
         lead = len(listed.intersection(names)) - len(listed.intersection(own))
-        if lead > 0 or (lead == 0 and nodes.id_column == "name"):
-            return replace(with_nodes(replace(contents, ids=pa.array(names)), nodes, add=False), ids=contents.ids)
+        if lead > 0 or (lead == 0 and header and plain(header[node_column(header) or 0]) == "name"):
+            return pa.array(names)
         if lead == 0 and any(name != id_ for name, id_ in zip(names, own, strict=True) if name in listed):
             raise ParameterError("its ids match both the nodes' ids and their names; for names, call the column name")
-    return with_nodes(contents, nodes, add=of_table)
+    return contents.ids
 
 
 def _table(path: Path, kind: str, choices: Choices, given: Any) -> Table:

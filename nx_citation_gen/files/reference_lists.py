@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 
 from ..errors import ParameterError
 from .arrow import contiguous, first_row
-from .cell_kinds import shape
-from .column_names import CITED_BY, LISTS, plain
-from .contents import Choices
-from .ids import integers_if_all
+from .column_names import CITED_BY, LABEL, LISTS, first_of, plain
+from .contents import Choices, Contents
+from .ids import integers_if_all, numbered
+from .node_tables import read_columns
 from .tables import Table
+from .values import shape
 
 BRACKETED = r"^(\[.*\]|\{.*\}|c\(.*\)|character\(0\))$"  # as Python, JSON, PostgreSQL and R print lists
 # Ids with digits, between marks that are no part of a DOI.
@@ -20,7 +21,22 @@ SEVERAL_IDS = re.compile(r"[\w:/.-]*\d(?: ?[|;,] ?[\w:/.-]*\d)+|[A-Za-z]?\d+(?: 
 MARKS = ("|", "; ", ";", ", ", ",", " ")
 
 
-def looks_like_lists(papers: Any, cells: Any, name: str, choices: Choices) -> bool:
+def read_lists(table: Table, cells: dict[int, Any], citing: int, cited: int, choices: Choices) -> Contents | None:
+    """The graph, if each row lists a paper's references or the papers that cite it. `cells` has the two columns."""
+    for papers, others in () if table.verbatim else [(citing, cited), (cited, citing)]:
+        if _are_lists(cells[papers], cells[others], table.header[others] if table.header else "", choices):
+            if choices.weight_column is not None:
+                raise ParameterError("its rows hold lists of papers, so weight_column does not apply")
+            ends = _split(cells[papers], cells[others], table)
+            contents = Contents(*numbered(*(ends if papers == citing else ends[::-1])))
+            asked = list(map(table.position, choices.label_columns)) or [first_of(LABEL, table.header or ())]
+            labels = [place for place in asked if place is not None and None not in asked]  # or a labels file has them
+            contents.join(*read_columns(table, papers, labels, choices, references=others), add=True)
+            return contents
+    return None
+
+
+def _are_lists(papers: Any, cells: Any, name: str, choices: Choices) -> bool:
     """Whether `cells`, the column of this name, lists the papers' references or the papers that cite them."""
     cited_by = bool(CITED_BY.fullmatch(plain(name)))
     named = bool(LISTS.fullmatch(plain(name))) or (cited_by and cells.null_count > 0)
@@ -39,13 +55,11 @@ def looks_like_lists(papers: Any, cells: Any, name: str, choices: Choices) -> bo
     several = [cell for cell in sample if len(cell) < 10_000 and SEVERAL_IDS.fullmatch(cell) and _alike(cell)]
     several += [cell for cell in sample if len(parts := {*re.split("[|;] ?", cell)} - {""}) > 1 and parts & known]
     if several and not (named or chosen):
-        raise ParameterError(
-            f"{several[0][:60]!r} may be one id or several; give columns=(citing, cited) if they are lists"
-        )
+        raise ParameterError(f"{several[0][:60]!r} may be one id or several; for lists, give columns=(citing, cited)")
     return named or bool(several)
 
 
-def split_lists(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
+def _split(papers: Any, cells: Any, table: Table) -> tuple[Any, Any]:
     """The paper of each listed id, and that id."""
     table.require(papers)
     papers, lists = contiguous(papers), contiguous(cells)

@@ -32,7 +32,7 @@ class Table:
     header: list[str] | None
     width: int
     comments: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    notes: tuple[str, ...] = ()
     sample: Sequence[list[str]] = ()  # the first rows of a text table
     is_text = False  # so that its cells have no types
     weighted = False  # its form says that a third column holds weights
@@ -47,10 +47,10 @@ class Table:
         """The place in the file of a row of what `read` returned."""
         return f"row {row + 1}"
 
-    def position(self, column: str | int) -> int | None:
+    def position(self, column: str | int | None) -> int | None:
         """The position of a column given by name or position, if there is one."""
         if not isinstance(column, str):
-            return column % self.width if -self.width <= column < self.width else None
+            return column % self.width if column is not None and -self.width <= column < self.width else None
         header = self.header or []
         found = [place for place, name in enumerate(header) if name == column]
         return next(iter(found or [place for place, name in enumerate(header) if plain(name) == plain(column)]), None)
@@ -80,7 +80,7 @@ class TextTable(Table):
         layout = find_layout(data, ending, header, [plain(name) for name in given if isinstance(name, str)])
         self.comments, self.sample, self.guess = layout.comments, layout.sample, layout.guess
         self.header = layout.header and [re.sub(ESCAPED, r"\1", name) for name in layout.header]
-        self.notes = [f"The row {text[:60]!r} was taken as a title or header." for text in layout.passed_over]
+        self.notes = tuple(f"The row {text[:60]!r} was taken as a title or header." for text in layout.passed_over)
         self.spaced = layout.separator == " "
         # A spreadsheet pads every row to one width.
         self.padded_width = mode(map(len, self.sample or [["", ""]]))

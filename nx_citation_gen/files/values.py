@@ -1,4 +1,4 @@
-"""From the columns of a file to those of NumPy."""
+"""What the text of a cell stands for: a missing value, a number, a date or a truth value."""
 
 import re
 from contextlib import suppress
@@ -14,12 +14,28 @@ from ..errors import ParameterError
 from .arrow import all_match, contiguous
 from .ids import integers_if_all
 
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
+MISSING = ("NA", "NULL", r"\N", "N/A", "n/a", "<NA>", "NaN", "nan", "null", "None", *SPREADSHEET_ERRORS)
+NUMBER = r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?"
 DECIMAL = r"^-?((0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?|inf)$"
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d)?")
 
 
+def has_digit(cell: str) -> bool:
+    return bool(re.search(r"\d", cell))
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(NUMBER, cell))
+
+
+def shape(cell: object) -> str:
+    """What ids of one series share, such as `W12` and `W345`."""
+    return re.sub(r"\d+", "0", str(cell))
+
+
 def typed(column: Any, text: bool = True) -> Array:
-    """With `text`, text that is all numbers, dates or truth values becomes those."""
+    """An Arrow column as NumPy's. With `text`, text that is all numbers, dates or truth values becomes those."""
     column = contiguous(column)
     if text and pa.types.is_string(column.type) and column.null_count < len(column):
         (column,) = integers_if_all([column])

@@ -81,7 +81,7 @@ def placed_on(nodes: Collection[Any], truth: Truth, members: Sequence[Any], outl
         member, community = level.memberships()
         community = np.where(places[member] < 0, NO_COMMUNITY, community)
         levels.append(Truth.from_memberships(len(nodes), places[member], community, outliers=outliers))
-    return Truth.from_levels(levels), [members[place] for place in np.flatnonzero(places < 0)]
+    return Truth.from_levels(levels), [members[place] for place in np.flatnonzero(places < 0).tolist()]
 
 
 def _numbers_of_member_sets(values: Labels, nodes: Sequence[Any]) -> list[int | None] | None:
