@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .remembered import remembered
+from .forwarding import expected_degrees_of, graph_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -118,27 +118,7 @@ def community_price_pareto_graph(
     >>> round(ncg.mixing(G), 2)
     0.3
     """
-    from ..price_pareto.model import PricePareto
-
-    model = remembered(
-        PricePareto,
-        p,
-        m,
-        rho,
-        mu,
-        q,
-        out_variance,
-        flows,
-        max_degree,
-        densification,
-        overlap=overlap,
-        memberships=memberships,
-        outliers=outliers,
-        levels=levels,
-        mu_weight=mu_weight,
-        beta=beta,
-    )
-    return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
+    return graph_of("PricePareto", **locals())
 
 
 def price_pareto_graph(
@@ -197,10 +177,7 @@ def price_pareto_graph(
     >>> G.number_of_edges()  # the first three nodes find 0, 1 and 2 targets
     294
     """
-    from ..price_pareto.model import PricePareto
-
-    model = remembered(PricePareto, 1, m, rho, None, q, out_variance, mu_weight=mu_weight, beta=beta)
-    return model.graph(N, seed, initial_graph=initial_graph, create_using=create_using)
+    return graph_of("PricePareto", p=1, **locals())
 
 
 def vigor_dormancy_graph(
@@ -231,7 +208,7 @@ def vigor_dormancy_graph(
     m0 : int, or one per field
         The number of initial nodes of each field, above `m`.
     alpha : float, or one per field
-        Positive. ``m + 2`` gives a power law with exponent 3, and ``math.inf`` an exponential law.
+        Positive. ``m + 2`` gives a power law with exponent 3, and ``math.inf`` an exponential distribution.
     seed : integer, random_state, or None (default)
         The source of randomness. One seed gives one graph.
     p : int or sequence of numbers, optional
@@ -275,11 +252,7 @@ def vigor_dormancy_graph(
     >>> nx.vigor_dormancy_graph(1000, 5, 20, 7, seed=1).number_of_edges()
     4900
     """
-    from ..vigor_dormancy.model import VigorDormancy
-
-    return remembered(VigorDormancy, m, m0, alpha, p, mu, mu_weight=mu_weight, beta=beta).graph(
-        N, seed, create_using=create_using
-    )
+    return graph_of("VigorDormancy", **locals())
 
 
 def community_price_pareto_expected_degree_sequence(
@@ -303,7 +276,7 @@ def community_price_pareto_expected_degree_sequence(
 ) -> Array:
     """Returns the expected in-degrees in :func:`community_price_pareto_graph`.
 
-    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    The parameters are those of the generator. `community`, `order` and `method` are those of
     :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
@@ -316,11 +289,7 @@ def community_price_pareto_expected_degree_sequence(
     >>> len(degrees), round(degrees.mean())
     (600, 4)
     """
-    from ..price_pareto.model import PricePareto
-
-    return PricePareto(
-        p, m, rho, mu, q, out_variance, flows, max_degree, densification, **keywords
-    ).expected_degree_sequence(N, community, order, method, initial_graph=initial_graph, create_using=create_using)
+    return expected_degrees_of("PricePareto", **locals())
 
 
 def price_pareto_expected_degree_sequence(
@@ -338,7 +307,7 @@ def price_pareto_expected_degree_sequence(
 ) -> Array:
     """Returns the expected in-degrees in :func:`price_pareto_graph`.
 
-    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    The parameters are those of the generator. `order` and `method` are those of
     :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
@@ -351,11 +320,7 @@ def price_pareto_expected_degree_sequence(
     >>> nx.expected_degree_graph(degrees, seed=1).number_of_nodes()
     1000
     """
-    from ..price_pareto.model import PricePareto
-
-    return PricePareto(1, m, rho, None, q, out_variance, **keywords).expected_degree_sequence(
-        N, None, order, method, initial_graph=initial_graph, create_using=create_using
-    )
+    return expected_degrees_of("PricePareto", p=1, community=None, **locals())
 
 
 def vigor_dormancy_expected_degree_sequence(
@@ -373,7 +338,7 @@ def vigor_dormancy_expected_degree_sequence(
 ) -> Array:
     """Returns the expected in-degrees in :func:`vigor_dormancy_graph`.
 
-    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    The parameters are those of the generator. `community`, `order` and `method` are those of
     :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
@@ -386,6 +351,4 @@ def vigor_dormancy_expected_degree_sequence(
     >>> round(float(degrees.mean()), 1)
     4.9
     """
-    from ..vigor_dormancy.model import VigorDormancy
-
-    return VigorDormancy(m, m0, alpha, p, mu, **keywords).expected_degree_sequence(N, community, order, method)
+    return expected_degrees_of("VigorDormancy", **locals())

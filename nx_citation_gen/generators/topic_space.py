@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .remembered import remembered
+from .forwarding import expected_degrees_of, graph_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -81,7 +81,7 @@ def topic_space_graph(
     out_variance : float, or one per community, optional
         The variance of the number of references. By default it is the least that `m` allows.
     lengths : sequence of numbers, optional
-        In place of `out_variance`: how common lists of 0, 1, 2, ... references are. It is tilted to each `m`.
+        In place of `out_variance`: how common the out-degrees 0, 1, 2, ... are. It is reweighted to each `m`.
     adopted : float, default 1
         The share of the nodes with no edge that take over references of later nodes.
     reciprocity : float, default 0
@@ -89,7 +89,7 @@ def topic_space_graph(
     create_using : graph class or instance, default DiGraph
         `Graph` gives the same edges undirected.
     length_by_time, length_by_place, length_by_appeal : float, default 0
-        Where lists vary in length, the longer ones go to the later papers, to the same stretches of the ring, and
+        Where out-degrees vary, the higher ones go to the later papers, to the same stretches of the ring, and
         to the more appealing papers. Each is a weight against chance, which has 1; below 0 it acts the other way.
     latent : bool, default False
         Give each node its ``place`` on the ring, from 0 to 1, and its ``appeal``.
@@ -130,31 +130,7 @@ def topic_space_graph(
     >>> G.number_of_edges(), ncg.mixing(G), nx.is_directed_acyclic_graph(G)
     (20000, 0.3, True)
     """
-    from ..topic_space.model import TopicSpace
-
-    shape = width, tail, copying, ageing, fitness, stray
-    weights = length_by_time, length_by_place, length_by_appeal
-    model = remembered(
-        TopicSpace,
-        p,
-        m,
-        mu,
-        *shape,
-        flows,
-        out_variance,
-        lengths,
-        adopted,
-        reciprocity,
-        *weights,
-        overlap=overlap,
-        memberships=memberships,
-        outliers=outliers,
-        levels=levels,
-        mu_weight=mu_weight,
-        beta=beta,
-        label_sets=label_sets,
-    )
-    return model.graph(N, seed, create_using=create_using, latent=latent)
+    return graph_of("TopicSpace", **locals())
 
 
 def topic_space_expected_degree_sequence(
@@ -167,11 +143,11 @@ def topic_space_expected_degree_sequence(
     order: str = "arrival",
     method: str = "finite",
     create_using: Any = None,
-    **parameters: Any,
+    **keywords: Any,
 ) -> Array:
     """Returns the expected in-degrees in :func:`topic_space_graph`, as the mean of seeded graphs.
 
-    The parameters are those of the generator. `community`, `order` and `method`, where it has them, are those of
+    The parameters are those of the generator. `community`, `order` and `method` are those of
     :meth:`Model.expected_degree_sequence`. The result has one value per node.
 
     See Also
@@ -183,7 +159,4 @@ def topic_space_expected_degree_sequence(
     >>> round(float(nx.topic_space_expected_degree_sequence(300, 3, 4, 0.2).sum()))
     1200
     """
-    from ..topic_space.model import TopicSpace
-
-    model = TopicSpace(p, m, mu, **parameters)
-    return model.expected_degree_sequence(N, community, order, method, create_using=create_using)
+    return expected_degrees_of("TopicSpace", **locals())
