@@ -17,9 +17,9 @@ from .ends import CLOSE, ends_to_outliers, even_rest, leaving_ends
 from .placement import Places, make_room, place, room, split_degrees
 from .wiring import Labels, inner_edges, leaving_edges, mend_repeats, switch_edges
 
-# What every graph keeps to, as a share and, for small graphs, in edges.
+# The errors that a graph may have: as a share, and for small graphs in edges.
 MEAN_DEGREE, MIXING, COMMUNITY_MIXING = (0.01, 2), (0.005, 1.5), (0.04, 2.5)
-DRAWS, SAME_COVER = 300, 20
+DRAWS, SAME_COVER = 300, 20  # at most so many for a seed, and so many in a row with the same overlapping nodes
 ROUNDS = 12  # of making up for the ends that could not leave
 CROWDED = 0.7, 0.4, 0.01  # tried in turn: see `leaving_ends`
 
@@ -61,12 +61,12 @@ class Plan:
         """None if the degrees find no room. A draw that only tests for room needs no `switch_key`."""
         n, ceiling = self.distribution.n, int(room(self.sizes[0], self.mu))
         degree = self.distribution.sequence(uniforms(branch(key, 0), n), ceiling)
-        counts, apart = self._membership_counts(branch(cover_key, 4)), np.zeros(n, np.int64)
+        counts, to_outliers = self._membership_counts(branch(cover_key, 4)), np.zeros(n, np.int64)
         overlap, partition = bool(counts.max() > 1), bool((counts == 1).all())
         if not partition:
             degree[0] -= degree.sum() % 2
-            apart = ends_to_outliers(degree, counts == 0, branch(key, 5))
-        if (places := place(degree - apart, counts, self.sizes, self.mu, branch(key, 1))) is None:
+            to_outliers = ends_to_outliers(degree, counts == 0, branch(key, 5))
+        if (places := place(degree - to_outliers, counts, self.sizes, self.mu, branch(key, 1))) is None:
             return None
         if partition and self.distribution.lowest == self.distribution.highest:
             _make_even(places)
@@ -79,11 +79,11 @@ class Plan:
         for crowded in CROWDED if overlap else CROWDED[:1]:
             if (leaving := self._split(places, crowded, branch(key, 6))) is None:
                 return None
-            degree = apart + np.bincount(places.node, places.inner + sum(leaving), n).astype(np.int64)
+            degree = to_outliers + np.bincount(places.node, places.inner + sum(leaving), n).astype(np.int64)
             inner = inner_edges(places.inner, places.community, places.first)
             if inner is None or not self._as_asked(places, degree, leaving):
                 return None
-            if outer := self._outer_edges(places, leaving, counts, apart, key):
+            if outer := self._outer_edges(places, leaving, counts, to_outliers, key):
                 break
         else:
             return None
@@ -115,7 +115,7 @@ class Plan:
             out = np.minimum(out, out.sum() - out)  # no more can leave than the others take
             if out.min() < 0 or out.sum() % 2:
                 return None
-            split_degrees(places, ends - out)
+            split_degrees.over(0, len(ends), places, ends - out, work=len(places.degree))
             if self.planting.plain:
                 return [places.degree - places.inner]
             if (leaving := leaving_ends(places, self.groups, mixings, crowded, key)) is None:
@@ -142,7 +142,7 @@ class Plan:
         )
 
     def _outer_edges(
-        self, places: Places, leaving: list[Array], counts: Array, apart: Array, key: int
+        self, places: Places, leaving: list[Array], counts: Array, to_outliers: Array, key: int
     ) -> list[Array] | None:
         """The edges that leave at each level, and those of the outliers."""
         bounds, communities, stubs = row_bounds(counts), places.community[stable_order(places.node)], []
@@ -150,10 +150,10 @@ class Plan:
             group = self.groups[level + 1][places.community]
             order, labels = stable_order(group), Labels(bounds, self.groups[level][communities])
             stubs.append((places.node[order].repeat(ends[order]), np.bincount(group, ends).astype(np.int64), labels))
-        if apart.any():  # all members get one label, so that each of these edges has an outlier
+        if to_outliers.any():  # all members get one label, so that each of these edges has an outlier
             nodes = np.arange(len(counts), dtype=np.int32)
             labels = Labels(np.arange(len(counts) + 1, dtype=np.int64), np.where(counts, np.int32(-1), nodes))
-            stubs.append((nodes.repeat(apart), apart.sum(keepdims=True), labels))
+            stubs.append((nodes.repeat(to_outliers), to_outliers.sum(keepdims=True), labels))
         edges = []
         for kind, arguments in enumerate(stubs):
             if (joined := leaving_edges(*arguments, branch(key, 3 + 10 * kind))) is None:

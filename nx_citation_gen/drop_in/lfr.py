@@ -27,13 +27,14 @@ from .groups import in_groups
 from .lfr_model import EXPONENT, LFR, planted
 from .placement import room, size_for
 
-# With headroom, communities are that many times the least size for their hubs, and more of them are large.
+# Tried in turn. Communities are made this many times the least size that their hubs need, and more of them are large.
 HEADROOMS = 1, 1.1, 1.25, 1.5, 2, 3
 SHORTER = 0.8  # if none of them serves, the power law of degrees is cut short in these steps
 DISTANCE = 0.1  # how far that may move the distribution from one whose end was given (Kolmogorov-Smirnov)
 
 
 def lfr_sample(request: "Request", seed: Any) -> CitationGraph:
+    """Draw sizes until they have room for the degrees. Failing that, use sizes that are known to have it."""
     key = key_from(seed)
     degrees, headroom, sure_model = _settled(request)
     for draw, more in enumerate(more for more in HEADROOMS if more >= headroom for _ in range(3)):

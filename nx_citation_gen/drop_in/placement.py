@@ -16,6 +16,7 @@ from ..native.kernel import Kernel
 from ..native.primitives import below, helper, rare_helper
 from ..native.stream import branch
 from ..native.types import Floats, Int32s, Int64s
+from ..sampling.cited import has_item
 
 ROUNDING = 1e-9
 # The search for trades ends after this many steps for each node: in all, and since the last trade that helped.
@@ -76,11 +77,6 @@ def make_room(places: Places, overlap: bool, key: int) -> bool:
     return _trade.over(0, len(places.offset), key, places, overlap, half, steps, work=30 * n)
 
 
-def split_degrees(places: Places, inner_ends: Array) -> None:
-    """Share out each community's inner ends among its members, in proportion to their degrees."""
-    _split_all.over(0, len(inner_ends), places, inner_ends, work=len(places.degree))
-
-
 @Kernel
 def _take_places(start: int, stop: int, key: int, limit: Int64s, taken: Int64s) -> None:
     for node in range(start, stop):
@@ -118,22 +114,16 @@ def _among(places: Places, taken: Int64s, start: int, stop: int, community: int)
     return found
 
 
-@helper
-def _has_member(places: Places, community: int, node: int) -> bool:
-    found = False
-    for member in range(places.first[community], places.first[community + 1]):
-        found |= places.node[member] == node
-    return found
-
-
 @Kernel
-def _split_all(start: int, stop: int, places: Places, inner_ends: Int64s) -> None:
+def split_degrees(start: int, stop: int, places: Places, inner_ends: Int64s) -> None:
+    """Share out each community's inner ends among its members, in proportion to their degrees."""
     for community in range(start, stop):
         _split(places, community, inner_ends[community])
 
 
 @Kernel
 def _trade(start: int, stop: int, key: int, places: Places, overlap: bool, half: int, steps: Int64s) -> bool:
+    """Swap a member with a node of another community while that lowers the misfit here, and does not raise it there."""
     first, node, degree, n = places.first, places.node, places.degree, len(places.degree)
     for own in range(start, stop):
         misfit, last_help, size = _misfit(places, own, half), steps[0], first[own + 1] - first[own]
@@ -151,7 +141,9 @@ def _trade(start: int, stop: int, key: int, places: Places, overlap: bool, half:
             if degree[member] > places.room[other] or degree[stranger] > places.room[own]:
                 continue
             steps[0] -= size + first[other + 1] - first[other]
-            if overlap and (_has_member(places, other, node[member]) or _has_member(places, own, node[stranger])):
+            if overlap and has_item(node, first[other], first[other + 1], node[member]):
+                continue
+            if overlap and has_item(node, first[own], first[own + 1], node[stranger]):
                 continue
             before = _misfit(places, other, half)
             degree[member], degree[stranger] = degree[stranger], degree[member]

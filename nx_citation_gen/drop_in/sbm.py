@@ -1,5 +1,6 @@
 """The stochastic block model's edge counts, in a citation network."""
 
+from itertools import islice
 from typing import Any
 
 import networkx as nx
@@ -41,8 +42,8 @@ def sbm_graph(sizes: Any, p: Any, nodelist: Any, seed: Any, directed: bool, self
     time = block.argsort(kind="stable")
     h = select(g, nodes=time).unchecked_copy(ids=ids, node_data={"block": block[time], "time": time})
     G = h.to_networkx(nx.DiGraph if directed else nx.Graph)
-    nodes = list(G)
-    blocks = [set(nodes[end - size : end]) for size, end in zip(sizes.tolist(), sizes.cumsum().tolist(), strict=True)]
+    nodes = iter(G)
+    blocks = [set(islice(nodes, size)) for size in sizes.tolist()]
     G.graph.update(g.attributes(), partition=blocks, name="stochastic_block_model")
     return G
 

@@ -11,7 +11,7 @@ from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
 from ..native.draws import shuffle_rows, shuffled
 from ..native.kernel import Kernel
-from ..native.primitives import below, helper
+from ..native.primitives import below, bisect, helper
 from ..native.stream import branch
 from ..native.types import Int8s, Int32s, Int64s
 
@@ -43,36 +43,35 @@ def inner_edges(degree: Array, community: Array, first: Array) -> Array | None:
     """Some graph inside each community, which has the nodes from its `first` on. None only if there is none."""
     node = np.lexsort((-degree, community))
     ends, last = np.empty(degree.sum(), np.int32), np.empty(degree.max() + 1, np.int64)
-    arrays = first, _first_ends(degree, first), node, degree[node], last, ends
+    arrays = first, row_bounds(degree)[first], node, degree[node], last, ends
     return ends if _havel_hakimi.over(0, len(first) - 1, *arrays, work=len(ends)) else None
 
 
 def switch_edges(ends: Array, degree: Array, first: Array, key: int) -> None:
     """Make those graphs random, keeping their degrees."""
-    bounds = _first_ends(degree, first)
+    bounds = row_bounds(degree)[first]
     table = np.zeros(_cells(np.diff(bounds).max()), np.int8)
     _switch.over(0, len(first) - 1, key, first, bounds, table, ends, work=SWITCHES * len(ends) / 2)
 
 
 def mend_repeats(ends: Array, degree: Array, first: Array, key: int) -> bool:
     """Two nodes may have been joined in each of two communities. Switch those edges away; False if some remain."""
-    bounds, pairs, repeats = _first_ends(degree, first), _no_pairs(ends, int(ends.max(initial=0)) + 1), _repeats(ends)
+    bounds, pairs, repeats = row_bounds(degree)[first], _no_pairs(ends, int(ends.max(initial=0)) + 1), _repeats(ends)
     _count.over(0, len(ends) // 2, pairs, ends, work=len(ends))
-    community = np.searchsorted(bounds, repeats, "right").astype(np.int64) - 1
-    _mend.over(0, len(repeats), key, repeats, community, bounds, pairs, ends, work=STEPS * len(repeats))
+    _mend.over(0, len(repeats), key, repeats, bounds, pairs, ends, work=STEPS * len(repeats))
     return not len(_repeats(ends))
 
 
 def leaving_edges(ends: Array, lengths: Array, apart: Labels, key: int) -> Array | None:
     """Match the ends at random within stretches of these lengths. None if the search finds no simple graph."""
-    bounds, stretch = row_bounds(lengths), np.arange(len(lengths), dtype=np.int32).repeat(lengths // 2)
+    bounds, edges = row_bounds(lengths), len(ends) // 2
     if len(lengths) == 1:
         shuffled(ends, branch(key, 0))
     else:
         shuffle_rows(bounds, ends, branch(key, 0))
-    steps = np.array([STEPS * (len(stretch) + 100)], np.int64)
-    arrays = stretch, bounds, apart, _no_pairs(ends, len(apart.bounds) - 1), steps, ends
-    return ends if _join.over(0, len(stretch), branch(key, 1), *arrays, work=len(ends)) else None
+    steps = np.array([STEPS * (edges + 100)], np.int64)
+    arrays = bounds, apart, _no_pairs(ends, len(apart.bounds) - 1), steps, ends
+    return ends if _join.over(0, edges, branch(key, 1), *arrays, work=len(ends)) else None
 
 
 def _no_pairs(ends: Array, nodes: int) -> Pairs:
@@ -85,10 +84,6 @@ def _repeats(ends: Array) -> Array:
     ordered = np.sort(pairs)
     repeated = np.append(ordered[1:][ordered[1:] == ordered[:-1]], 2**62)
     return 2 * np.flatnonzero(repeated[np.searchsorted(repeated, pairs)] == pairs).astype(np.int64)
-
-
-def _first_ends(degree: Array, first: Array) -> Array:
-    return row_bounds(degree)[first]
 
 
 @Kernel
@@ -135,14 +130,12 @@ def _count(start: int, stop: int, pairs: Pairs, ends: Int32s) -> None:
 
 
 @Kernel
-def _mend(
-    start: int, stop: int, key: int, repeats: Int64s, community: Int64s, bounds: Int64s, pairs: Pairs, ends: Int32s
-) -> None:
+def _mend(start: int, stop: int, key: int, repeats: Int64s, bounds: Int64s, pairs: Pairs, ends: Int32s) -> None:
     for index in range(start, stop):
-        end, low, high = repeats[index], bounds[community[index]], bounds[community[index] + 1]
+        end = repeats[index]
         for step in range(STEPS):
             if pairs.table[_cell(pairs, ends[end], ends[end + 1])] > 1:
-                _swap(pairs, ends, end, low + below(branch(key, STEPS * index + step), high - low))
+                _swap(pairs, ends, end, _any_end(bounds, end, branch(key, STEPS * index + step)))
 
 
 @helper
@@ -160,15 +153,7 @@ def _swap(pairs: Pairs, ends: Int32s, end: int, other: int) -> None:
 
 @Kernel
 def _join(
-    start: int,
-    stop: int,
-    key: int,
-    stretch: Int32s,
-    bounds: Int64s,
-    apart: Labels,
-    pairs: Pairs,
-    steps: Int64s,
-    ends: Int32s,
+    start: int, stop: int, key: int, bounds: Int64s, apart: Labels, pairs: Pairs, steps: Int64s, ends: Int32s
 ) -> bool:
     """While two ends cannot be joined, one of them takes a random end, and so frees that end's mate."""
     for edge in range(start, stop):
@@ -176,8 +161,8 @@ def _join(
             steps[0] -= 1
             if steps[0] < 0:
                 return False
-            draw, low = branch(key, steps[0]), bounds[stretch[edge]]
-            end, other = 2 * edge + (draw & 1), low + below(draw, bounds[stretch[edge] + 1] - low)
+            draw = branch(key, steps[0])
+            end, other = 2 * edge + (draw & 1), _any_end(bounds, 2 * edge, draw)
             if _can_join(pairs, apart, ends[end], ends[other]):
                 if other < 2 * edge:  # its edge was already made
                     pairs.table[_cell(pairs, ends[other], ends[other ^ 1])] -= 1
@@ -187,6 +172,13 @@ def _join(
                     ends[end ^ 1], ends[other] = ends[other], ends[end ^ 1]
         pairs.table[_cell(pairs, ends[2 * edge], ends[2 * edge + 1])] += 1
     return True
+
+
+@helper
+def _any_end(bounds: Int64s, end: int, key: int) -> int:
+    """A uniform end from the same stretch as this one."""
+    after = bisect(bounds, end + 1, 0, len(bounds))
+    return bounds[after - 1] + below(key, bounds[after] - bounds[after - 1])
 
 
 @helper

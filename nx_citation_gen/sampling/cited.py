@@ -6,9 +6,9 @@ from ..basics.parameters import Array
 from ..native.primitives import helper, unsigned
 
 
-def make_cited_set(longest_list: int) -> Array:
+def make_cited_set(highest_out_degree: int) -> Array:
     """An open-addressing hash set of `citer << 32 | target`, at most a quarter full."""
-    return np.zeros(1 << max(11, (4 * longest_list).bit_length()), np.int64)
+    return np.zeros(1 << max(11, (4 * highest_out_degree).bit_length()), np.int64)
 
 
 @helper

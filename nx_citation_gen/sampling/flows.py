@@ -93,26 +93,22 @@ def as_flows(flows: Any, count: int) -> Flows:
 
 def _entries(flows: Any, count: int) -> tuple[Array, Array, Array]:
     rule = f"a {count} by {count} array of numbers, dense or sparse, as p has {count} communities"
-    if isinstance(flows, Flows):  # of another size
+    try:
+        if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(flows):
+            matrix = flows.tocoo()
+            shape, entries = matrix.shape, [matrix.row, matrix.col, matrix.data]
+        elif isinstance(flows, Mapping):  # as it is saved
+            shape, entries = (count, count), [np.array(flows[name], float) for name in ("source", "target", "weight")]
+            ends = np.array(entries)[:2]
+            if ends.ndim != 2 or not ((ends >= 0) & (ends < count) & (ends % 1 == 0)).all():
+                refuse("flows", rule, flows)
+        elif isinstance(flows, Flows):
+            shape, entries = (flows.count, flows.count), [flows.source, flows.target, flows.weight]
+        else:
+            dense = np.asarray(flows)
+            shape, entries = dense.shape, [*dense.nonzero(), dense[dense.nonzero()]]
+    except (KeyError, TypeError, ValueError):
         refuse("flows", rule, flows)
-    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(flows):
-        matrix = flows.tocoo()
-        shape, entries = matrix.shape, [matrix.row, matrix.col, matrix.data]
-    else:
-        try:
-            if isinstance(flows, Mapping):  # as it is saved
-                shape, entries = (
-                    (count, count),
-                    [np.array(flows[name], float) for name in ("source", "target", "weight")],
-                )
-                ends = np.array(entries)[:2]
-                if ends.ndim != 2 or not ((ends >= 0) & (ends < count) & (ends % 1 == 0)).all():
-                    refuse("flows", rule, flows)
-            else:
-                dense = np.asarray(flows)
-                shape, entries = dense.shape, [*dense.nonzero(), dense[dense.nonzero()]]
-        except (KeyError, TypeError, ValueError):
-            refuse("flows", rule, flows)
     if shape != (count, count) or entries[-1].dtype.kind not in "biuf":
         refuse("flows", rule, flows)
     return entries[0].astype(np.int64), entries[1].astype(np.int64), entries[2].astype(float)

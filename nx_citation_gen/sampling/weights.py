@@ -3,6 +3,8 @@
 An edge's weight is the product of a factor for each of its ends and one for its kind. Iterative scaling finds them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..basics.parameters import Array
@@ -22,6 +24,14 @@ MOST_PULL = 10
 PREFETCH_AHEAD = 32
 
 
+class Factors(NamedTuple):
+    indptr: Int64s
+    indices: Int32s
+    kinds: Int8s  # of each edge
+    of_kind: Floats
+    nodes: Floats2D  # each node's FACTOR and STRENGTH, side by side so that one memory read gets both
+
+
 def with_weights(g: CitationGraph, mu_weight: float, beta: float) -> CitationGraph:
     kinds, degree = _kinds(g), g.in_degree() + g.out_degree()
     counts = np.array([np.count_nonzero(kinds == kind) for kind in (INNER, LEAVING)])
@@ -35,12 +45,12 @@ def with_weights(g: CitationGraph, mu_weight: float, beta: float) -> CitationGra
     aim, nodes, of_kind = np.maximum(degree, 1) ** beta, np.empty((len(g), 2)), np.ones(3)
     nodes[:, FACTOR] = first = aim / np.maximum(degree, 1) / np.sqrt(aim[linked].sum() / max(degree.sum(), 1) or 1)
     of_kind[:2] = np.where(counts > 0, shares * counts.sum() / np.maximum(counts, 1), 1)
-    arrays, work, ratio = (g.indptr, g.indices, kinds, of_kind, nodes), len(kinds) / 4, np.ones(len(g))
+    factors, work, ratio = Factors(g.indptr, g.indices, kinds, of_kind, nodes), len(kinds) / 4, np.ones(len(g))
     for _ in range(MOST_TURNS if len(kinds) else 0):
         step = np.sqrt(ratio * np.sqrt(ratio))  # both ends of an edge move, so a full step would overshoot
         nodes[:, FACTOR] = np.clip(nodes[:, FACTOR] * step, first / MOST_PULL**3, first * MOST_PULL)
         nodes[:, STRENGTH], totals = 0, np.zeros(3)
-        _add_up.over(0, len(g), *arrays, totals, work=work)
+        _add_up.over(0, len(g), factors, totals, work=work)
         np.divide(aim, nodes[:, STRENGTH], out=ratio, where=linked)
         correction = np.divide(shares * totals[:2].sum(), totals[:2], out=np.ones(2), where=counts > 0)
         of_kind[:2] *= correction
@@ -53,7 +63,7 @@ def with_weights(g: CitationGraph, mu_weight: float, beta: float) -> CitationGra
             "nodes lack edges of one kind; bring mu_weight nearer to the mixing, or beta nearer to 1"
         )
     weights = np.empty(len(kinds))
-    _multiply.over(0, len(g), *arrays, weights, work=work)
+    _multiply.over(0, len(g), factors, weights, work=work)
     return g.unchecked_copy(edge_data={**g.edge_data, "weight": weights})
 
 
@@ -65,17 +75,9 @@ def _kinds(g: CitationGraph) -> Array:
 
 
 @Kernel
-def _add_up(
-    start: int,
-    stop: int,
-    indptr: Int64s,
-    indices: Int32s,
-    kinds: Int8s,
-    of_kind: Floats,
-    nodes: Floats2D,
-    totals: Floats,
-) -> None:
+def _add_up(start: int, stop: int, factors: Factors, totals: Floats) -> None:
     """Each node's strength, and the weight of each kind of edge."""
+    indptr, indices, kinds, of_kind, nodes = factors
     for node in range(start, stop):
         factor, strength = nodes[node, FACTOR], 0.0
         for edge in range(indptr[node], indptr[node + 1]):
@@ -89,16 +91,8 @@ def _add_up(
 
 
 @Kernel
-def _multiply(
-    start: int,
-    stop: int,
-    indptr: Int64s,
-    indices: Int32s,
-    kinds: Int8s,
-    of_kind: Floats,
-    nodes: Floats2D,
-    weights: Floats,
-) -> None:
+def _multiply(start: int, stop: int, factors: Factors, weights: Floats) -> None:
+    indptr, indices, kinds, of_kind, nodes = factors
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             weights[edge] = nodes[node, FACTOR] * nodes[indices[edge], FACTOR] * of_kind[kinds[edge]]
