@@ -70,6 +70,35 @@ def test_a_dask_cluster_gives_the_same_rows_and_survives_its_detectors():
         assert client.run(os.getpid) == processes
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_ends_the_trials_on_a_dask_cluster(python, tmp_path):
+    (tmp_path / "script.py").write_text("""if __name__ == "__main__":
+        import os, pathlib, signal, joblib, pandas, psutil, nx_citation_gen as ncg
+        from dask.distributed import Client
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        caller, path = os.getpid(), pathlib.Path("sweep.csv")
+        def detect(G, seed):
+            if seed and not os.path.exists("mended"):
+                pathlib.Path(f"{os.getpid()}.pid").touch()
+                os.kill(caller, signal.SIGINT)
+                sum(iter(int, 1))
+            return [set(G)]
+        def run(seeds):
+            return ncg.sweep(ncg.PricePareto(2, 3, 0.5), 30, None, seeds, detect, output=path, timeout=60)
+        options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+        run([0])
+        with Client(**options), joblib.parallel_config("dask"):
+            try:
+                run(4)
+            except KeyboardInterrupt:
+                alive = [psutil.pid_exists(int(file.stem)) for file in path.parent.glob("*.pid")]
+                print(alive, len(pandas.read_csv(path)))
+            pathlib.Path("mended").touch()
+            print(run(4)["error"].isna().sum(), len(pandas.read_csv(path)))
+    """)
+    assert python("-W", "ignore", "script.py").stdout.splitlines() == ["[False] 1", "4 4"]
+
+
 def test_each_call_gets_a_fresh_copy_with_its_modules_settings(tmp_path, monkeypatch):
     calls = []
 

@@ -28,6 +28,7 @@ IDLE_SECONDS = 20  # a worker waits so long for more work, since starting one ta
 STARTING_SECONDS = 600
 
 _idle: list["Worker"] = []
+_received: dict[str, "Job"] = {}
 _lock = threading.Lock()
 _this_is_a_worker = False
 
@@ -59,21 +60,25 @@ class Job:
         self.busy: set[Worker] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.name,)  # on a cluster, each machine has workers of its own
+        return _local_part_of, (self.name,)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def end(self) -> None:
+        """Its calls that are running fail, and so do any that come later."""
         with _lock:
             self.over, busy = True, list(self.busy)
         for worker in busy:
             worker.stopped = True
             worker.end()
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+    def call(self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None) -> Result:
         with self.worker() as worker:
-            return worker.call(function, *arguments)
+            return worker.call(function, *arguments, seconds=seconds)
 
     @contextmanager
     def worker(self) -> Iterator["Worker"]:
@@ -92,6 +97,11 @@ class Job:
                     _idle.append(worker)
             if self.over:
                 worker.end()
+
+
+def _local_part_of(name: str) -> Job:
+    """Each process of a cluster has workers of its own, and one copy of a job, through which they can be ended."""
+    return _received.setdefault(name, Job(name))
 
 
 def as_finished(function: Callable[[Any], Result], items: Iterable[Any], at_once: int) -> Generator[Result, None, None]:
@@ -165,7 +175,7 @@ class Worker:
                     "context": loky.backend.get_context("loky"),
                 }
                 self.pool = loky.ProcessPoolExecutor(1, timeout=1.5 * IDLE_SECONDS, **start)
-            # A daemon, such as Dask's worker, may have no children lest they outlive it. The lifeline sees to that.
+            # A daemon, such as Dask's worker, is forbidden children, which could outlive it. Ours end with it.
             was_daemon, process.daemon = process.daemon, False
             try:
                 return self.pool.submit(*call)
@@ -208,7 +218,7 @@ def _end_with_caller(lifeline: Any) -> None:
 
 
 def _move_to(path: list[str], argv: list[str], folder: str, environment: dict[str, str]) -> bool:
-    """Returns whether any of the user's modules is imported."""
+    """Take on the caller's surroundings, and return whether any of the user's modules is imported."""
     os.chdir(folder)
     sys.path[:], sys.argv[:] = path, argv
     sys.path_importer_cache.clear()
@@ -219,7 +229,7 @@ def _move_to(path: list[str], argv: list[str], folder: str, environment: dict[st
 
 @cache
 def _end_idle_at_exit(process_id: int) -> None:
-    """Once for each process. One of `multiprocessing` would otherwise wait for its idle workers."""
+    """Once for each process. A child of `multiprocessing` would otherwise wait at its exit for its idle workers."""
     multiprocessing.util.Finalize(None, _end_idle, exitpriority=100)
 
 

@@ -22,7 +22,7 @@ LATEST_AT_0_2 = {"igraph": "1.0.0", "networkit": "11.3", "networkx": "3.6.1"}
 
 
 def setup_in_0_1(model: Any) -> str | None:
-    """It recorded only the model, as it was before the grid changed it."""
+    """Release 0.1 recorded only the model, as it was before the grid changed it."""
     names = PARAMETERS_IN_0_1.get(type(model).__name__, "").split()
     if not is_built_in(model) or given_parameters(model).keys() - names:
         return None
@@ -36,12 +36,11 @@ def setup_in_0_1(model: Any) -> str | None:
 
 
 def setups_in_0_2(maker: Maker, detector: Detector) -> set[tuple[str, str]]:
-    """They depend on the libraries' versions, which may have been those that are installed, or the latest then."""
-    arguments = sorted((name, float(x) if type(x) is int else x) for name, x in maker.arguments.items())
+    """Those that 0.2 may have written. They hold libraries' versions: try the installed ones, and the latest then."""
     with suppress(LookupError):
         parts = [_mark(maker.generator), _mark(maker.baseline)]
         libraries = map(list, product(_releases("igraph"), _releases("networkit"))) if maker.baseline else [None]
-        graphs = [_mark((parts, (arguments, releases))) for releases in libraries]
+        graphs = [_mark((parts, (maker.comparable_arguments, releases))) for releases in libraries]
         function = [_mark(detector.function)]
         return {*product(graphs, [_mark((function, (one, detector.directed))) for one in _releases(detector.library)])}
     return set()

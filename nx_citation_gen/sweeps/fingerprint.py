@@ -12,7 +12,7 @@ import random
 import sys
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from hashlib import sha256
 from importlib import import_module, util
 from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
@@ -28,7 +28,6 @@ from ..model.fitting.result import Fit
 
 PACKAGE, DIGITS = __name__.partition(".")[0], 16
 PLAIN = {type(None), type(...), bool, int, float, complex, str, bytes}
-CACHED: Any = type(lru_cache(abs))
 DYNAMIC = {"eval", "exec", "globals", "__import__", "import_module"}  # with these, code does not show what it uses
 SEEDED_BY_SWEEP = (getattr(random.random, "__self__", None), getattr(np.random.shuffle, "__self__", None), os.environ)
 

@@ -30,7 +30,10 @@ def locked(output: PathLike) -> Iterator[Path]:
     lock: filelock.BaseFileLock = filelock.FileLock(path.with_name(f".{path.name}.lock"))
     try:
         _acquire(lock, f"another sweep is writing to {output}; wait for it, or choose another file")
-    except (OSError, NotImplementedError):  # some clusters' file systems have no locks, and there a file stands for one
+    except (
+        OSError,
+        NotImplementedError,
+    ):  # some clusters' file systems have no locks, and there a marker file has to serve
         with suppress(OSError):
             os.unlink(lock.lock_file)
         lock = filelock.SoftFileLock(path.with_name(f".{path.name}.in-use"))
@@ -76,16 +79,17 @@ class Journal:
 
     def append(self, rows: list[dict[str, Any]]) -> None:
         """A row takes the place of a failed one with its names. That, or a new column, writes the file anew."""
-        cells = [{name: cell(value) for name, value in row.items()} for row in rows]
-        failed = [(self.rows_of(row).get(row["seed"]), new) for row, new in zip(rows, cells, strict=True)]
-        added = [new for old, new in failed if old is None]
-        for old, new in failed:
-            if old is not None:
-                old |= {name: "" for name in old if is_measure(name) or name == "error"} | new
+        added = []
+        for row in rows:
+            cells = {name: cell(value) for name, value in row.items()}
+            if failed := self.rows_of(row).get(row["seed"]):
+                failed |= {name: "" for name in failed if is_measure(name) or name == "error"} | cells
+            else:
+                added.append(cells)
         names = dict.fromkeys([*self.columns, *(name for row in rows for name in row)])
         missing = [name for name in names if name not in self.header]
-        if missing or len(added) < len(cells) or not self.can_append:
-            # The setup stays behind the measures, where it shows that a row is whole.
+        if missing or len(added) < len(rows) or not self.can_append:
+            # The setup stays after the measures, so that a row whose setup is whole was not cut short.
             place = self.header.index("setup") if self.header else 0
             self.header[place:place] = sorted(missing, key=["setup"].count)
             with replacing(self.path) as (draft,):
@@ -139,7 +143,7 @@ def cell(value: Any) -> str:
 
 
 def comparable(text: str) -> str:
-    """What stays of a cell that pandas or a spreadsheet has saved: 3 may become 3.0, and a last digit may change."""
+    """A form of a cell that survives saving by pandas or a spreadsheet, which may write 3.0 for 3, or round."""
     for kind, form in ((int, "d"), (float, ".13g")):
         with suppress(ValueError):
             return format(kind(text), form)

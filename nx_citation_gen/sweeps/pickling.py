@@ -3,7 +3,6 @@
 import io
 import pickle
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from typing import Any
@@ -13,19 +12,21 @@ import cloudpickle
 from ..basics.own_code import own_modules
 from ..basics.workers import STARTING_SECONDS, Job
 from ..errors import ParameterError
-from .fingerprint import CACHED, fingerprint
+from .fingerprint import fingerprint
 
+CACHED: Any = type(lru_cache(abs))
 LOCKS = {type(threading.Lock()): lambda: threading.Lock(), type(threading.RLock()): lambda: threading.RLock()}
 
 
 class _Pickler(cloudpickle.Pickler):
-    """Also for two things that scripts often hold, and cloudpickle cannot copy."""
+    """It also copies locks and cached functions, which scripts often hold and cloudpickle refuses."""
 
     def reducer_override(self, value: Any) -> Any:
         if type(value) in LOCKS:
             return LOCKS[type(value)], ()
         if type(value) is CACHED and (value.__module__ == "__main__" or "<locals>" in value.__qualname__):
-            return _cached, (value.__wrapped__, value.cache_parameters())
+            options = value.cache_parameters()
+            return lambda function: lru_cache(**options)(function), (value.__wrapped__,)
         return super().reducer_override(value)
 
 
@@ -36,7 +37,9 @@ def pickled(name: str, value: Any, job: Job) -> bytes:
     """
     with suppress(Exception):
         data = _dumps(value)
-        if not _may_differ(data) or _fingerprint_in_worker(data, job) == fingerprint(value):
+        if not any(module.__name__.encode() in data for module in own_modules()):
+            return data
+        if job.call(lambda: fingerprint(pickle.loads(data)), seconds=STARTING_SECONDS) == fingerprint(value):
             return data
     with ExitStack() as stack:
         for module in own_modules():
@@ -53,23 +56,6 @@ def pickled(name: str, value: Any, job: Job) -> bytes:
             ) from None
 
 
-def _may_differ(data: bytes) -> bool:
-    return any(module.__name__.encode() in data for module in own_modules())
-
-
-def _fingerprint_in_worker(data: bytes, job: Job) -> str | None:
-    with job.worker() as worker:
-        return worker.call(_fingerprint_of_copy, data, seconds=STARTING_SECONDS)
-
-
-def _fingerprint_of_copy(data: bytes) -> str | None:
-    return fingerprint(pickle.loads(data))
-
-
 def _dumps(value: Any) -> bytes:
     _Pickler(file := io.BytesIO()).dump(value)
     return file.getvalue()
-
-
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
-    return lru_cache(**parameters)(function)

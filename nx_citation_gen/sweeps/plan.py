@@ -1,11 +1,11 @@
 """From a sweep's arguments to its generators and detectors, each at its points of the grid."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
 import numpy as np
@@ -17,18 +17,23 @@ from ..graph.citation_graph import CitationGraph
 from ..measures.detectors import Detector, name_of, parameters_of
 from ..model.base import Model
 from ..model.fitting.result import Fit
+from .scoring import is_measure
 from .trial import Maker, directed_sbm, edges_and_truth, labelled
 
 FOR_DETECTORS = "detector."  # before a name in the grid that the generator has too
 BASELINES: dict[str, Callable[..., Any]] = {"sbm": directed_sbm, "lfr": matched_lfr}
 
 
-class Series(NamedTuple):
-    """The rows that differ only in their seed."""
+@dataclass(frozen=True, eq=False)
+class Series:
+    """The rows that differ only in their seed, and the columns that name them."""
 
     names: dict[str, Any]
     maker: Maker
     detector: Detector
+
+
+RowKey: TypeAlias = tuple[Series, int]  # with the seed
 
 
 class Plan(NamedTuple):
@@ -39,10 +44,11 @@ class Plan(NamedTuple):
     detectors: list[tuple[dict[str, Any], Detector]]
     generators: dict[str, Any]
 
-    @property
-    def series(self) -> list[Series]:
-        pairs = product(self.makers, self.detectors)
-        return [Series(of_maker | of_detector, maker, detector) for (of_maker, maker), (of_detector, detector) in pairs]
+    def rows(self, seeds: list[int]) -> Iterator[RowKey]:
+        """Those of one graph stand together."""
+        for of_maker, maker in self.makers:
+            series = [Series(of_maker | of_detector, maker, detector) for of_detector, detector in self.detectors]
+            yield from ((one, seed) for seed in seeds for one in series)
 
 
 def plan_sweep(generators: Any, N: int | None, grid: Any, detectors: Any, baselines: Any) -> Plan:
@@ -50,8 +56,12 @@ def plan_sweep(generators: Any, N: int | None, grid: Any, detectors: Any, baseli
         refuse("grid", "a dict from names to lists of values", grid)
     axes = {} if N is None else {"N": [whole_number("N", N, 1)]}
     axes |= {name: listed(f"grid[{name!r}]", values) for name, values in (grid or {}).items()}
+    if any(name in ("generator", "seed", "detector", "error", "setup") or is_measure(name) for name in axes):
+        refuse("the grid's names", "other than the table's own columns", list(axes))
     generators = {name: _generator(name, value) for name, value in _named("generators", generators).items()}
-    detectors = {name: _detector(value) for name, value in _named("detectors", detectors).items()}
+    detectors = {
+        name: x if isinstance(x, Detector) else Detector(x) for name, x in _named("detectors", detectors).items()
+    }
     theirs = {name: values for name, values in axes.items() if _is_for_detectors(name, generators, detectors)}
     makers = list(_makers(generators, {name: axes[name] for name in axes if name not in theirs}, _baselines(baselines)))
     return Plan(list(axes), makers, list(_tuned(detectors, theirs)), generators)
@@ -88,26 +98,28 @@ def _makers(
     if all(is_fixed.values()):
         for unknown in sorted(axes.keys() - {name for one in generators.values() for name in _parameter_names(one)}):
             refuse("each name in the grid", "a parameter of a detector, or N for a fit's replicas", unknown)
-    runs = [  # a graph or a fit runs once beside generators that vary, as does a detector without the parameter
-        (name, generator, point)
-        for name, generator in generators.items()
-        for point in _points({a: axes[a] for a in axes if not is_fixed[name] or a in _parameter_names(generator)})
-    ]
-    for name, generator, point in runs:
-        names, arguments = _parameter_names(generator), dict(point)
-        if "N" in point and "n" in names and "N" not in names and "n" not in point:  # as NetworkX calls it
-            arguments["n"] = arguments.pop("N")
-        if names and not _takes_any(generator):
-            for unknown in sorted(arguments.keys() - names):
-                refuse("each name in the grid", f"a parameter of {name_of(generator)} or of a detector", unknown)
-        if isinstance(generator, Model):
-            N = whole_number("N, or each N of the grid,", arguments.pop("N", None), 1)
-            generator, arguments = generator.with_parameters(**arguments), {"N": N}
-            generator._check_request(N)
-        yield {"generator": name, **point}, Maker(generator, arguments)
-        for kind, baseline in baselines.items():
-            label = kind if len(generators) == 1 and kind != name else f"{kind} for {name}"
-            yield {"generator": label, **point}, Maker(generator, arguments, baseline)
+    for name, generator in generators.items():
+        # A graph or a fit runs once beside generators that vary.
+        for point in _points({a: axes[a] for a in axes if not is_fixed[name] or a in _parameter_names(generator)}):
+            maker = _maker(generator, point)
+            yield {"generator": name, **point}, maker
+            for kind, baseline in baselines.items():
+                label = kind if len(generators) == 1 and kind != name else f"{kind} for {name}"
+                yield {"generator": label, **point}, maker._replace(baseline=baseline)
+
+
+def _maker(generator: Any, point: Mapping[str, Any]) -> Maker:
+    names, arguments = _parameter_names(generator), dict(point)
+    if "N" in point and "n" in names and "N" not in names and "n" not in point:  # as NetworkX calls it
+        arguments["n"] = arguments.pop("N")
+    if names and not _takes_any(generator):
+        for unknown in sorted(arguments.keys() - names):
+            refuse("each name in the grid", f"a parameter of {name_of(generator)} or of a detector", unknown)
+    if isinstance(generator, Model):
+        N = whole_number("N, or each N of the grid,", arguments.pop("N", None), 1)
+        generator, arguments = generator.with_parameters(**arguments), {"N": N}
+        generator._check_request(N)
+    return Maker(generator, arguments)
 
 
 def _tuned(
@@ -175,10 +187,6 @@ def _generator(name: str, value: Any) -> Any:
 
 def _is_graph(value: Any) -> bool:
     return isinstance(value, CitationGraph | nx.Graph) or hasattr(value, "vcount")
-
-
-def _detector(value: Any) -> Detector:
-    return value if isinstance(value, Detector) else Detector(value)
 
 
 def _named(what: str, items: Any) -> dict[str, Any]:

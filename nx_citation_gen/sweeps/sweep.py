@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Generator, Iterable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 from tqdm import tqdm
@@ -12,11 +12,11 @@ from ..basics.atomic import PathLike
 from ..basics.parameters import POSITIVE, number, refuse, whole_number
 from ..basics.threads import cores
 from ..basics.workers import Job, as_finished, start_early
-from ..errors import ParameterError, needs_extra
+from ..errors import needs_extra
 from .journal import Journal, locked
 from .pickling import pickled
-from .plan import Plan, Series, listed, plan_sweep
-from .resume import UNKNOWN, Resumption, setups_of
+from .plan import Plan, RowKey, listed, plan_sweep
+from .resume import Resumption
 from .scoring import MEASURES, is_measure
 from .trial import Measures, Trial, run_trial
 
@@ -99,48 +99,31 @@ def sweep(
     with needs_extra("evaluate"):
         import pandas
     plan = plan_sweep(generators, N, grid, detectors, baselines)
-    names = ["generator", *plan.axes, "seed", "detector"]
-    if any(name in ("generator", "seed", "detector", "error", "setup") or is_measure(name) for name in plan.axes):
-        refuse("the grid's names", "other than the table's own columns", plan.axes)
-
-    # The rows of one graph stand together.
-    series, each = plan.series, len(plan.detectors)
-    order = [(first + k, seed) for first in range(0, len(series), each) for seed in seeds for k in range(each)]
-    wanted = [(series[index], seed) for index, seed in order]
-    rows: list[dict[str, Any]] = [one.names | {"seed": seed} for one, seed in wanted]
+    keys, names = list(plan.rows(seeds)), ["generator", *plan.axes, "seed", "detector"]
     with ExitStack() as stack:
         runner = _Runner(plan, stack.enter_context(Job()), n_jobs, timeout)
-        journal, pending = None, list(range(len(rows)))
+        resumption, done = None, {}
         if output is not None:
             journal = Journal(stack.enter_context(locked(output)), [*names, *MEASURES, "error", "setup"])
-            setups = setups_of(plan)
-            stored = [journal.rows_of(one.names).get(seed) for one, seed in wanted]
-            pending = _pending(Resumption(journal, plan, setups, seeds), stored, runner)
-            for row, (index, _) in zip(rows, order, strict=True):
-                row["setup"] = setups[index]
-            for index in set(range(len(rows))).difference(pending):
-                rows[index] |= journal.measures(stored[index] or {})
-            if unknown := next((rows[index] for index in pending if UNKNOWN in rows[index]["setup"]), None):
-                name = unknown["generator" if unknown["setup"].generator == UNKNOWN else "detector"]
-                cause = "holds something that cannot be compared, such as a lock"
-                warnings.warn(f"this sweep cannot be resumed: {name!r} {cause}", stacklevel=2)
+            resumption = Resumption(journal, plan, keys)
+            done = resumption.reusable(runner.replay)
         hidden = None if progress is None else not progress
-        bar = stack.enter_context(tqdm(total=len(rows), initial=len(rows) - len(pending), unit="row", disable=hidden))
-        for results in stack.enter_context(closing(runner.run({index: wanted[index] for index in pending}))):
-            for index, measures in results.items():
-                rows[index] |= measures
-            if journal:
-                journal.append([rows[index] for index in results])
+        bar = stack.enter_context(tqdm(total=len(keys), initial=len(done), unit="row", disable=hidden))
+        for results in stack.enter_context(closing(runner.run([key for key in keys if key not in done]))):
+            done |= results
+            if resumption:
+                resumption.record(results)
             bar.update(len(results))
     for caution in runner.cautions:
         warnings.warn(caution, stacklevel=2)
+    rows = [series.names | {"seed": seed} | done[series, seed] for series, seed in keys]
     measured = list(dict.fromkeys([*MEASURES, *(name for row in rows for name in row if is_measure(name))]))
     table = pandas.DataFrame([{name: row.get(name) for name in [*names, *measured, "error"]} for row in rows])
     return table.astype(dict.fromkeys(measured, float) | {"error": object})
 
 
 class _Runner:
-    """Runs rows, each given as its series and its seed."""
+    """Runs rows in workers, here or on a cluster."""
 
     def __init__(self, plan: Plan, job: Job, n_jobs: int | None, timeout: float | None) -> None:
         self.job, self.n_jobs, self.timeout = job, n_jobs, timeout
@@ -148,47 +131,33 @@ class _Runner:
         self.pickles = {id(maker): pickled(names["generator"], maker, job) for names, maker in plan.makers}
         self.pickles |= {id(one): pickled(names["detector"], one, job) for names, one in plan.detectors}
 
-    def run(self, rows: Mapping[int, tuple[Series, int]]) -> Generator[dict[int, Measures], None, None]:
+    def run(self, keys: list[RowKey]) -> Generator[dict[RowKey, Measures], None, None]:
         """The measures of one graph's rows at a time, as they finish."""
-        by_graph: dict[tuple[int, int], dict[int, bytes]] = {}
-        for index, (series, seed) in rows.items():
-            by_graph.setdefault((id(series.maker), seed), {})[index] = self.pickles[id(series.detector)]
-        trials = [
-            Trial(self.job, self.pickles[maker], seed, some, self.timeout) for (maker, seed), some in by_graph.items()
-        ]
-        with closing(_finished(trials, self.n_jobs)) as finished:
+        trials: dict[tuple[int, int], Trial] = {}
+        for index, (series, seed) in enumerate(keys):
+            new = Trial(self.job, self.pickles[id(series.maker)], seed, {}, self.timeout)
+            trials.setdefault((id(series.maker), seed), new).detectors[index] = self.pickles[id(series.detector)]
+        with closing(self._finished(list(trials.values()))) as finished:
             for results, cautions in finished:
                 self.cautions |= dict.fromkeys(cautions)
-                yield results
+                yield {keys[index]: measures for index, measures in results.items()}
 
-    def replay(self, rows: list[tuple[Series, int]]) -> list[Measures]:
-        results = {index: measures for some in self.run(dict(enumerate(rows))) for index, measures in some.items()}
-        return [results[index] for index in range(len(rows))]
+    def replay(self, keys: list[RowKey]) -> dict[RowKey, Measures]:
+        return {key: measures for results in self.run(keys) for key, measures in results.items()}
 
-
-def _pending(resumption: Resumption, stored: list[Any], runner: _Runner) -> list[int]:
-    """The rows to run: those that are missing or failed."""
-    pending = [index for index, row in enumerate(stored) if row is None or row.get("error")]
-    # Another version's finished sweep is a sound table as it stands, even if this version cannot add to it.
-    is_finished = resumption.is_from_one_other_version and None not in stored
-    try:
-        if pending or not is_finished:
-            resumption.check_by_replay(runner.replay, adding=bool(pending))
-    except ParameterError as refusal:
-        if not is_finished:
+    def _finished(self, trials: list[Trial]) -> Generator[Any, None, None]:
+        """A cluster's joblib backend gets the trials as they are, and each of its workers starts one of ours."""
+        joblib = sys.modules.get("joblib")
+        backend, configured = joblib.parallel.get_active_backend() if joblib and trials else (None, None)
+        if not (joblib and backend) or type(backend).__name__ in LOCAL_BACKENDS:
+            n_jobs = self.n_jobs or configured or 1
+            yield from as_finished(run_trial, trials, n_jobs if n_jobs > 0 else max(cores() + 1 + n_jobs, 1))
+            return
+        parallel = joblib.Parallel(self.n_jobs, return_as="generator_unordered", batch_size=1)
+        try:
+            yield from parallel(map(joblib.delayed(run_trial), trials))
+        except BaseException:
+            # joblib leaves Dask's tasks to run on. The cluster may be gone, and other backends have no client.
+            with suppress(Exception):
+                backend.client.run(Job.end, self.job, on_error="ignore")
             raise
-        warnings.warn(f"The failed rows were not tried again. {refusal}", stacklevel=3)
-        return []
-    return pending
-
-
-def _finished(trials: list[Trial], n_jobs: int | None) -> Generator[Any, None, None]:
-    """A cluster's joblib backend gets the trials as they are, and each of its workers starts one of ours."""
-    if trials and (joblib := sys.modules.get("joblib")):
-        backend, configured = joblib.parallel.get_active_backend()
-        if type(backend).__name__ not in LOCAL_BACKENDS:
-            parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-            return parallel(map(joblib.delayed(run_trial), trials))
-        n_jobs = n_jobs or configured
-    n_jobs = n_jobs or 1
-    return as_finished(run_trial, trials, n_jobs if n_jobs > 0 else max(cores() + 1 + n_jobs, 1))

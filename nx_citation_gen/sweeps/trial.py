@@ -36,6 +36,11 @@ class Maker(NamedTuple):
     arguments: Mapping[str, Any]
     baseline: Callable[..., Any] | None = None
 
+    @property
+    def comparable_arguments(self) -> list[tuple[str, Any]]:
+        """For fingerprints, in which 1 is the same as 1.0."""
+        return sorted((name, float(x) if type(x) is int else x) for name, x in self.arguments.items())
+
     def graph(self, seed: int) -> CitationGraph:
         source, grows = self.generator, isinstance(self.generator, Model | Fit)
         if not isinstance(source, CitationGraph):
@@ -52,7 +57,7 @@ class Trial(NamedTuple):
     job: Job
     maker: bytes
     seed: int
-    detectors: Mapping[int, bytes]  # by the number of their row
+    detectors: dict[int, bytes]  # by the number of their row
     timeout: float | None
 
 
