@@ -35,13 +35,13 @@ from .model.generated import expected_degree_sequence as expected_degree_sequenc
 from .model.process import Edges as Edges
 from .model.process import parameter as parameter
 from .model.registry import register_model as register_model
+from .plots.drawing import plot_ring as plot_ring
+from .plots.drawing import plot_timeline as plot_timeline
 from .plots.fits import plot_ages as plot_ages
 from .plots.fits import plot_survival as plot_survival
 from .plots.realism import plot_realism as plot_realism
-from .plots.ring import plot_ring as plot_ring
 from .plots.sweep import plot_sweep as plot_sweep
 from .plots.theory import plot_expected_sequence as plot_expected_sequence
-from .plots.timeline import plot_timeline as plot_timeline
 from .price_pareto.model import PricePareto as PricePareto
 from .reading import read_graph as read_graph
 from .reports.comparison import compare as compare

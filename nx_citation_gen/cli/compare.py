@@ -11,10 +11,9 @@ from ..basics.threads import cores
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..native.stream import key_from
-from .fit import COMMUNITIES, community_option
-from .options import MODELS
-from .outputs import PICTURES, check_output, new_figure, save_figure
-from .reading_options import reading_options
+from .models import MODELS
+from .options import COMMUNITIES, community_option, reading_options
+from .outputs import figure_for, save_figure
 
 
 @click.command()
@@ -44,11 +43,7 @@ def compare(
     # Whatever can be refused is refused before the fits.
     whole_number("--runs", runs, 1, MOST_RUNS)
     chosen((), skip)
-    check_output("--plot", plot, PICTURES, [edges, reading["labels"]])
-    if plot:
-        from ..plots.realism import figure_inches
-
-        figure = new_figure()
+    figure = figure_for(plot, [edges, reading["labels"]])
     start_early(min(cores(), runs), chosen)
     g = ncg.read_graph(edges, **reading)
     labels = COMMUNITIES[community or ("none" if g.labels == () else "labels")]
@@ -56,6 +51,8 @@ def compare(
     report = ncg.realism(g, fits, runs, seed, community=labels, skip=skip)
     click.echo(report)
     if plot:
+        from ..plots.realism import figure_inches
+
         figure.set_size_inches(figure_inches(report))
         ncg.plot_realism(report, figure.subplots())
         save_figure(figure, plot)

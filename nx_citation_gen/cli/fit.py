@@ -7,16 +7,11 @@ import click
 
 import nx_citation_gen as ncg
 
+from ..basics.text import as_text
 from ..errors import ParameterError
-from .options import FITTABLE
-from .outputs import PICTURES, check_output, new_figure, save_figure
-from .reading_options import reading_options
-
-COMMUNITIES = {"labels": "community", "leiden": "leiden", "none": None}
-
-community_option = click.option(
-    "--community", type=click.Choice(list(COMMUNITIES)), help="Where the communities come from."
-)
+from .models import FITTABLE
+from .options import COMMUNITIES, community_option, reading_options
+from .outputs import check_output, figure_for, save_figure
 
 
 @click.command()
@@ -53,13 +48,10 @@ def fit(
       nx-citation-gen fit edges.csv --community leiden -o model.json --save-graph fitted.npz
       nx-citation-gen fit hep-th.txt.gz --model vigor-dormancy
     """
-    from ..basics.text import as_text
-
     inputs = [edges, reading["labels"]]
-    check_output("--output", output, (".json",), inputs)
-    check_output("--plot", plot, PICTURES, inputs)
-    check_output("--save-graph", save_graph, (".npz",), inputs)
-    figure = new_figure() if plot else None  # without the extra, fail before the fit
+    check_output("--output", output, inputs, ".json")
+    check_output("--save-graph", save_graph, inputs, ".npz")
+    figure = figure_for(plot, inputs)
     result = fitted(edges, reading, model, seed, method=method, decay=decay, community=community)
     if output:
         result.model.save(output)

@@ -10,10 +10,9 @@ import click
 from ..basics.atomic import replacing
 from ..basics.parameters import whole_number
 from ..basics.text import spreadsheet_safe
-from .fit import community_option, fitted
-from .options import parse_numbers
+from .fit import fitted
+from .options import community_option, parse_numbers, reading_options
 from .outputs import check_output
-from .reading_options import reading_options
 
 SEPARATORS = {".tsv": "\t", ".csv": ","}
 
@@ -38,7 +37,7 @@ def forecast(edges: str, new_nodes: int, community: str | None, seed: int, outpu
     from ..reading import labels_found_for
 
     new_nodes = whole_number("--new-nodes", new_nodes)
-    check_output("--output", output, tuple(SEPARATORS), [edges, reading["labels"] or labels_found_for(edges)])
+    check_output("--output", output, [edges, reading["labels"] or labels_found_for(edges)], *SEPARATORS)
     fit = fitted(edges, reading, "price-pareto", seed, community=community)
     gains, g = fit.forecast(new_nodes), fit.graph
     rows = sorted(zip(gains, g.node_labels(), g.in_degree().tolist(), gains.values(), strict=True), key=lambda r: -r[3])

@@ -8,7 +8,8 @@ import click
 
 import nx_citation_gen as ncg
 
-from .options import chosen_model, model_options, parse_column
+from .models import chosen_model, model_options, parameters_given
+from .options import parse_column
 
 
 @click.command()
@@ -46,7 +47,7 @@ def generate(
 
     if time_column is not None and initial_graph is None:
         raise click.UsageError("--time-column needs --initial-graph")
-    chosen = chosen_model(model, options)
+    chosen = chosen_model(model, parameters_given(**options))
     if output != "-":
         writing.check_destination(output, labels)
     elif labels:

@@ -1,22 +1,14 @@
-"""Options that several commands share, and the model that they describe."""
+"""Options that several commands share."""
 
-import os
 import sys
 from collections.abc import Callable
-from dataclasses import MISSING, fields
+from functools import reduce
 from importlib import import_module
 from typing import Any
 
 import click
 
-from ..basics.parameters import refuse
 from ..errors import ParameterError
-from ..model.base import Model, load_model
-from ..model.process import FROM_A_FIT
-from ..model.registry import models_by_command, register_model
-
-MODELS = models_by_command()
-FITTABLE = {name: model for name, model in MODELS.items() if hasattr(model, "fit")}
 
 
 def parse_numbers(text: str) -> Any:
@@ -44,56 +36,24 @@ def imported(option: str, path: str) -> Any:
         raise ParameterError(f"{option} {path} cannot be imported: {type(error).__name__}: {error}") from None
 
 
-def model_options(nodes_required: bool = True) -> Callable[[Any], Any]:
-    """MODEL, `-N`, an option for each parameter of the registered models, and `--set` for those of others."""
-
-    def decorate(command: Any) -> Any:
-        about = "A parameter that has no option, as of a model given as module:Class. Repeatable."
-        command = click.option("--set", "settings", multiple=True, metavar="NAME=X[,X...]", help=about)(command)
-        helps: dict[str, str] = {}
-        for item in (item for model in MODELS.values() for item in fields(model)):
-            if item.name not in (*FROM_A_FIT, "label_sets"):
-                helps[item.name] = helps.get(item.name) or item.metadata.get("help", "")
-        for name, text in reversed(helps.items()):
-            flags = [f"--{name.replace('_', '-')}", *([f"-{name}"] if len(name) == 1 else [])]
-            command = click.option(*flags, name, type=parse_numbers, metavar="X[,X...]", help=text)(command)
-        nodes = click.option(
-            "-N",
-            "-n",
-            "--nodes",
-            "N",
-            type=parse_numbers,
-            metavar="N",
-            required=nodes_required,
-            help="Number of nodes.",
-        )
-        return click.argument("model")(nodes(command))
-
-    return decorate
+def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator that does what these would, written one above the other."""
+    return lambda command: reduce(lambda function, decorator: decorator(function), reversed(decorators), command)
 
 
-def chosen_model(source: str, options: dict[str, Any]) -> Model:
-    """A model by name, from a file or from a module, with the given options set."""
-    given = {name: value for name, value in options.items() if value is not None and name != "settings"}
-    for name, _, text in (setting.partition("=") for setting in options.get("settings", ())):
-        given[name.replace("-", "_")] = parse_numbers(text)
-    if source not in MODELS and os.path.isfile(source):
-        return load_model(source).with_parameters(**given)
-    model_class = MODELS.get(source) or (imported("MODEL", source) if _is_import_path(source) else None)
-    if not (isinstance(model_class, type) and issubclass(model_class, Model)):
-        refuse("MODEL", f"{', '.join(MODELS)}, a saved model's file, or a model's module:Class", source)
-    declared = {item.name: item for item in fields(register_model(model_class)) if item.name not in FROM_A_FIT}
-    for name in sorted(given.keys() - declared.keys()):
-        raise ParameterError(f"{model_class.__name__} has no parameter {name}")
-    if "p" in declared:
-        given.setdefault("p", 1)
-    if "mu" in declared and declared["mu"].default is MISSING and ("flows" in given or given.get("p") == 1):
-        given.setdefault("mu", None)
-    required = (name for name, item in declared.items() if item.default is item.default_factory is MISSING)
-    if missing := [f"--{name}" if source in MODELS else f"--set {name}=" for name in required if name not in given]:
-        raise ParameterError(f"{source} needs {' and '.join(missing)}")
-    return model_class(**given)
+COMMUNITIES = {"labels": "community", "leiden": "leiden", "none": None}
+community_option = click.option(
+    "--community", type=click.Choice(list(COMMUNITIES)), help="Where the communities come from."
+)
 
-
-def _is_import_path(text: str) -> bool:
-    return ":" in text and all(part.isidentifier() for part in text.replace(":", ".").split("."))
+# A command gets these as keywords, ready for ``read_graph(edges, **reading)``.
+COLUMN: dict[str, Any] = {"type": parse_column, "metavar": "COLUMN"}
+reading_options = stacked(
+    click.option("--labels", metavar="FILE", help="A table of nodes. By default the one beside EDGES."),
+    click.option("--reverse", is_flag=True, help="The cited node comes first, and no header says so."),
+    click.option("--columns", nargs=2, type=parse_column, metavar="CITING CITED", help="By name, or position from 0."),
+    click.option("--label-column", **COLUMN, multiple=True, help="The communities. Repeat for coarser levels."),
+    click.option("--weight-column", **COLUMN, help="The column or edge attribute of weights."),
+    click.option("--time-column", **COLUMN, help="The column or node attribute of years, months or dates."),
+    click.option("--header/--no-header", default=None, help="For a table where that cannot be seen."),
+)

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, replace
 from functools import partial
 from inspect import signature
 from pathlib import Path
@@ -12,13 +12,11 @@ import click
 
 import nx_citation_gen as ncg
 
-from ..basics.atomic import check_writable
 from ..basics.parameters import refuse
 from ..errors import ParameterError
-from ..model.base import load_model
-from .options import MODELS, chosen_model, imported, model_options, parse_numbers
-from .outputs import new_figure, save_figure
-from .reading_options import reading_options
+from .models import MODELS, chosen_model, model_at, model_options, parameters_given
+from .options import imported, parse_numbers, reading_options
+from .outputs import check_output, figure_for, save_figure
 
 
 @click.command()
@@ -26,12 +24,7 @@ from .reading_options import reading_options
 @click.argument("more", nargs=-1)
 @click.option("--replica", multiple=True, type=click.Choice(list(MODELS)), help="Add a fit of each graph. Repeatable.")
 @reading_options
-@click.option(
-    "--grid",
-    multiple=True,
-    metavar="NAME=X,X...",
-    help="Values of N, or of a model's or detector's parameter. Repeatable.",
-)
+@click.option("--grid", multiple=True, metavar="NAME=X,X...", help="Values of N or of any parameter. Repeatable.")
 @click.option("--seeds", type=int, default=5, show_default=True, help="Graphs per grid point, seeded from 0.")
 @click.option(
     "--detector",
@@ -83,23 +76,17 @@ def sweep(
         raise ParameterError("give the number of nodes once: -N, or --grid N=...")
     if replica and not graphs:
         raise ParameterError("--replica needs the file of a graph to fit")
-    for option, path in [("--output", output), ("--plot", plot)]:
-        inputs = filter(None, [*sources, options["labels"]])
-        if path and any(Path(path).resolve() == Path(source).resolve() for source in inputs):
-            refuse(option, "another file than those that are read", path)
+    check_output("--output", output, inputs := [*sources, options["labels"]])
+    figure = figure_for(plot, inputs)
+    if plot and output and Path(output).resolve() == Path(plot).resolve():
+        refuse("--plot", "another file than --output", plot)
     reading = {name: options.pop(name) for name in list(options) if name in signature(ncg.read_graph).parameters}
-    models = _models([source for source in sources if source not in graphs], options, axes)
+    models = _models([source for source in sources if source not in graphs], parameters_given(**options), axes)
     detectors = {name: _detector(name, directed) for name in detector or ["leiden"]}
     exponents = {name: value for name, value in [("tau1", tau1), ("tau2", tau2)] if value is not None}
     if exponents and "lfr" not in baseline:
         raise ParameterError("--tau1 and --tau2 are for --baseline lfr")
     baselines = [partial(ncg.matched_lfr, **exponents) if name == "lfr" and exponents else name for name in baseline]
-    if plot:
-        figure = new_figure()
-        if check_writable(plot).suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-            refuse("--plot", "a picture's file, such as .png, .pdf or .svg", plot)
-        if output and Path(output).resolve() == Path(plot).resolve():
-            refuse("--plot", "another file than --output", plot)
     generators = _real_graphs(graphs, reading, replica) | models
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: click.echo(f"note: {message}", err=True)
@@ -125,18 +112,15 @@ def _is_graph_file(source: str) -> bool:
         return file.read(1) != b"{"  # a model may have been saved under any name
 
 
-def _models(sources: list[str], options: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str, Any]:
-    """Each gets the options that it has. One that none has goes to all, to be refused."""
-    settings = {setting.partition("=")[0].replace("-", "_"): setting for setting in options.pop("settings")}
-    options = {name: value for name, value in options.items() if value is not None}
-    if not sources and (options or settings):
-        raise ParameterError(f"{next(iter(options | settings))} is a parameter of a model, and no MODEL is one")
-    names, models = {source: _parameters_of(source) for source in sources}, {}
+def _models(sources: list[str], given: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str, Any]:
+    """Each gets the parameters that it has. One that none has goes to all, to be refused."""
+    if given and not sources:
+        raise ParameterError(f"{next(iter(given))} is a parameter of a model, and no MODEL is one")
+    names, models = {source: {item.name for item in fields(model_at(source))} for source in sources}, {}
     for source, own in names.items():
-        others = {name for parameters in names.values() for name in parameters} - own
-        given = {name: value for name, value in options.items() if name not in others}
-        given |= {name: axes[name][0] for name in own if name in axes and not Path(source).is_file()}
-        models[source] = chosen_model(source, given | {"settings": [x for n, x in settings.items() if n not in others]})
+        others = set().union(*names.values()) - own
+        first = {name: axes[name][0] for name in own if name in axes and not Path(source).is_file()}
+        models[source] = chosen_model(source, {name: x for name, x in given.items() if name not in others} | first)
     kinds = [type(model).__name__ for model in models.values()]
     return dict(zip(kinds, models.values(), strict=True)) if len(set(kinds)) == len(kinds) else models
 
@@ -177,12 +161,3 @@ def _value(text: str) -> Any:
         return parse_numbers(text)
     except click.BadParameter:
         return {"true": True, "false": False, "none": None}.get(text.lower(), text)
-
-
-def _parameters_of(source: str) -> set[str]:
-    model: Any = MODELS.get(source)
-    if model is None and Path(source).is_file():
-        model = load_model(source)
-    elif ":" in source:
-        model = imported("MODEL", source)
-    return {item.name for item in fields(model)} if is_dataclass(model) else set()

@@ -1,1 +1,1 @@
-"""Named measures of a graph, community detectors, and their scores."""
+"""Measures of a graph, and community detectors."""

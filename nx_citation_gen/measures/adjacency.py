@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import read_only, row_bounds
+from ..basics.arrays import row_bounds
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
@@ -29,11 +29,6 @@ class Adjacency(NamedTuple):
         return np.arange(self.nodes, dtype=np.int32).repeat(self.degree())
 
 
-def adjacency(indptr: Array, indices: Array) -> Adjacency:
-    """Read-only, like a graph's own arrays."""
-    return Adjacency(read_only(indptr), read_only(indices))
-
-
 def references(g: CitationGraph) -> Adjacency:
     """Whom each node cites."""
     return Adjacency(g.indptr, g.indices)
@@ -43,7 +38,7 @@ def citations(g: CitationGraph) -> Adjacency:
     """Who cites each node."""
     indptr, indices = row_bounds(g.in_degree()), np.empty(g.number_of_edges(), np.int32)
     _transpose.over(0, len(g), references(g), indptr[:-1].copy(), indices, work=2 * STEP * len(indices))
-    return adjacency(indptr, indices)
+    return Adjacency(indptr, indices)
 
 
 @Kernel

@@ -1,4 +1,4 @@
-"""How a partition sits in a graph. Given symmetric lists, each measure is that of the undirected graph."""
+"""How a partition sits in a graph. Given undirected neighbours, each measure is that of the undirected graph."""
 
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def participation(links: Adjacency, community: Array) -> Array:
 
 
 def leaving_by_level(g: CitationGraph) -> list[tuple[Array, Array]]:
-    """At each level: each node's references that leave, and all that count. Both ends of those have a community."""
+    """At each level: each node's references that leave its communities, and all whose two ends have a community."""
     if g.truth.plain:
         return [(leaving_references(g), g.out_degree())]
     levels, sources = [], g.sources()

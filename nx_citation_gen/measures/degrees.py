@@ -21,7 +21,7 @@ def assortativity(links: Adjacency, degree: Array) -> float:
     """Pearson's correlation of `degree` at the two ends of the edges; NaN if it is constant at either."""
     if not (edges := len(links.indices)):
         return np.nan
-    # Sums over nodes where they serve; and no dot product, whose own threads would fight those of a fit.
+    # These sums avoid NumPy's dot product, whose own threads would compete with those of a fit.
     made, received = links.degree(), occurrences(links.indices, len(degree))
     start, end = (degree - (degree * count).sum() / edges for count in (made, received))
     scale = np.sqrt((start**2 * made).sum() * (end**2 * received).sum())

@@ -6,10 +6,10 @@ from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import STEP
 from ..native.kernel import Kernel
-from ..native.primitives import helper
 from ..native.types import Int32s
 from .adjacency import Adjacency, references
 from .order import eades_order
+from .snowball import breadth_first
 from .undirected import Undirected
 
 
@@ -26,9 +26,7 @@ def depth(g: CitationGraph) -> Array:
 
 def giant_share(u: Undirected) -> float:
     """The share of the nodes that are in the largest connected component."""
-    parent, size = np.arange(u.nodes, dtype=np.int32), np.ones(u.nodes, np.int32)
-    _join.over(0, u.nodes, u, parent, size, work=2 * STEP * (u.nodes + len(u.indices)))
-    return int(size.max(initial=0)) / max(u.nodes, 1)
+    return int(np.bincount(breadth_first(u, np.arange(u.nodes))[1]).max(initial=0)) / max(u.nodes, 1)
 
 
 def strong_component_sizes(g: CitationGraph) -> Array:
@@ -45,24 +43,3 @@ def _deepen(start: int, stop: int, cited: Adjacency, oldest_first: Int32s, depth
         for edge in range(cited.indptr[node], cited.indptr[node + 1]):
             deepest = max(deepest, depths[cited.indices[edge]])  # still -1 at the end of a back-edge
         depths[node] = deepest + 1
-
-
-@Kernel
-def _join(start: int, stop: int, u: Undirected, parent: Int32s, size: Int32s) -> None:
-    for node in range(start, stop):
-        own = _root(parent, node)
-        for edge in range(u.indptr[node], u.indptr[node + 1]):
-            other = _root(parent, u.indices[edge]) if u.indices[edge] < node else own
-            if other != own:
-                if size[other] > size[own]:
-                    own, other = other, own
-                parent[other] = own
-                size[own] += size[other]
-
-
-@helper
-def _root(parent: Array, node: int) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node

@@ -7,7 +7,7 @@ from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import unsigned
 from ..native.types import Int8s, Int32s, Int64s
-from .adjacency import Adjacency, adjacency
+from .adjacency import Adjacency
 from .undirected import Undirected
 
 
@@ -40,12 +40,12 @@ def pairs(count: Array) -> Array:
 def toward_hubs(u: Undirected) -> Adjacency:
     """Each edge once, pointing to its end of higher degree.
 
-    Two steps then find each triangle once, and no list is longer than the square root of twice the edges.
+    Two steps then find each triangle once, and no node keeps more edges than the square root of twice their number.
     """
     indptr, indices = np.zeros(u.nodes + 1, np.int64), np.empty(len(u.indices) // 2 + 1, np.int32)
     standing = u.degree() << 32 | np.arange(u.nodes, dtype=np.int64)
     _keep_upward.over(0, u.nodes, u, standing, indptr, indices, work=STEP * len(u.indices))
-    return adjacency(indptr, indices[:-1])
+    return Adjacency(indptr, indices[:-1])
 
 
 def two_step_work(upward: Adjacency) -> float:

@@ -32,7 +32,7 @@ class Remaining(NamedTuple):
 def eades_order(g: CitationGraph) -> Array:
     """Each node's place, from 0 for the oldest. In an acyclic graph, every edge points to an earlier place.
 
-    Ties go by a fixed lot. By number, they would favour graphs whose nodes are numbered by age.
+    Ties are broken by a fixed random draw. Breaking them by id would favour graphs whose nodes are numbered by age.
     """
     N = len(g)
     if g.in_time_order:

@@ -10,7 +10,7 @@ from ..graph.counts import STEP
 from ..native.kernel import Kernel
 from ..native.primitives import helper
 from ..native.types import Int32s, Int64s
-from .adjacency import Adjacency, adjacency, citations, references
+from .adjacency import Adjacency, citations, references
 
 Undirected: TypeAlias = Adjacency  # simple and symmetric: each edge is listed at both of its ends
 
@@ -20,7 +20,7 @@ def undirected(g: CitationGraph) -> Undirected:
     indptr, indices = np.zeros(len(g) + 1, np.int64), np.empty(2 * g.number_of_edges(), np.int32)
     listed_by = np.full(len(g), -1, np.int32)
     _merge.over(0, len(g), references(g), citations(g), listed_by, indptr, indices, work=2 * STEP * len(indices))
-    return adjacency(indptr, indices[: indptr[-1]])
+    return Adjacency(indptr, indices[: indptr[-1]])
 
 
 @Kernel

@@ -6,6 +6,7 @@ from ..basics.parameters import one_of
 from ..sweeps.journal import grid_columns
 from ..sweeps.scoring import AT_A_LEVEL
 from ..sweeps.summary import as_text, chosen_score, intervals, names_as_text, varied
+from ..truth.scores import SCORES
 from .axes import literal
 from .panels import COLOURS, Panels
 
@@ -90,7 +91,7 @@ def plot_sweep(
     grid = varied(names, grid_columns(list(table.columns)))
     main = "mu" if "mu" in grid else grid[-1] if grid else None
     x = one_of("x", x or main or "generator", list(table.columns))
-    along = x if x in names or x == "seed" else main
+    along = x if x in names or x == "seed" else main  # each of its values gives a curve one point
     is_number = table[x].dtype.kind in "iuf"
     # The spaces keep these columns apart from the grid's.
     at = table[along].map(as_text) if along else ""
@@ -100,8 +101,8 @@ def plot_sweep(
     generators = list(points["generator"].unique())
     panels = Panels(1 if x == "generator" else len(generators), ax, width)
     shared = len(panels.axes) < len(generators)
-    apart = ["detector", *["generator"] * shared, *grid]
-    apart = [name for name in apart if name != along]
+    # These columns tell the curves of a panel apart: the first by colour, and the rest by the kind of line.
+    apart = [name for name in ["detector", *["generator"] * shared, *grid] if name != along]
     if shared and along != "generator" and points["detector"].nunique() == 1:
         apart.insert(0, apart.pop(apart.index("generator")))  # colour is better spent on the generators
     points[" curve"] = [tuple(row) for row in points[apart].to_numpy()]
@@ -133,7 +134,8 @@ def plot_sweep(
             panel.set_xlim(-0.5, len(places) - 0.5)
         elif x in grid and x != "mu" and 0 < 30 * table[x].min() <= table[x].max():
             panel.set_xscale("log")
-    _keep_to_the_scores_range(panels.axes, y, points[" y"].min())
+        if y in SCORES or AT_A_LEVEL.fullmatch(y):  # with few seeds, an interval can reach beyond what a score can be
+            panel.set_ylim(min(points[" y"].min(), 0) - 0.04, 1.04)
     titles = [""] if shared else [literal(name) for name in generators]
     return panels.finish(_words(x), _words(y), titles, {label: line for label, line in legend.items() if label})
 
@@ -151,13 +153,6 @@ def _draw(ax: Any, curve: Any, style: dict[str, Any]) -> Any:
     else:
         ax.fill_between(curve["x"], curve["low"], curve["high"], **band)
     return ax.plot(curve["x"], curve["mean"], **style)[0]
-
-
-def _keep_to_the_scores_range(axes: list[Any], y: str, least: float) -> None:
-    """With few seeds, an interval can reach far beyond what a score can be."""
-    if AT_A_LEVEL.fullmatch(y) or AT_A_LEVEL.fullmatch(f"{y}_0"):
-        for ax in axes:
-            ax.set_ylim(min(least, 0) - 0.04, 1.04)
 
 
 def _words(column: str) -> str:

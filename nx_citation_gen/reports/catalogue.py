@@ -1,7 +1,7 @@
 """The 26 measures of Brzozowski, Gagolewski and Siudem (arXiv 2604.25597), and those reported beside them."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -57,12 +57,8 @@ class Measure(NamedTuple):
     direction: Literal["ignored", "used", "needed"] = "ignored"
 
 
-def _exact(function: Callable[[PreparedGraph], Any]) -> Callable[[Run], Any]:
-    return lambda run: function(run.prepared)
-
-
-def _known_ages(prepared: PreparedGraph) -> Array:
-    ages = reference_ages(prepared.g)
+def _known_ages(run: Run) -> Array:
+    ages = reference_ages(run.g)
     return ages[~np.isnan(ages)]
 
 
@@ -74,22 +70,18 @@ GROUPS: dict[str, dict[str, Measure]] = {
         "reach": Measure(DISTRIBUTION, lambda s: s.reach_and_betweenness[0], "needed"),
     },
     "degrees": {
-        "in_assortativity": Measure(NUMBER, _exact(lambda s: assortativity(s.cited, s.citing.degree())), "used"),
-        "out_assortativity": Measure(NUMBER, _exact(lambda s: assortativity(s.cited, s.cited.degree())), "needed"),
-        "in_degree": Measure(DISTRIBUTION, _exact(lambda s: s.citing.degree()), "used"),
-        "out_degree": Measure(DISTRIBUTION, _exact(lambda s: s.cited.degree()), "needed"),
+        "in_assortativity": Measure(NUMBER, lambda s: assortativity(s.cited, s.citing.degree()), "used"),
+        "out_assortativity": Measure(NUMBER, lambda s: assortativity(s.cited, s.cited.degree()), "needed"),
+        "in_degree": Measure(DISTRIBUTION, lambda s: s.citing.degree(), "used"),
+        "out_degree": Measure(DISTRIBUTION, lambda s: s.cited.degree(), "needed"),
     },
     "labels": {
-        "modularity": Measure(NUMBER, _exact(lambda s: communities.modularity(s.blocks))),
-        "conductance": Measure(NUMBER, _exact(lambda s: communities.mean_conductance(s.blocks))),
-        "density_between": Measure(NUMBER, _exact(lambda s: communities.density_between(s.blocks)), "used"),
-        "density_within": Measure(NUMBER, _exact(lambda s: communities.density_within(s.blocks)), "used"),
-        "in_participation": Measure(
-            DISTRIBUTION, _exact(lambda s: communities.participation(s.citing, s.community)), "used"
-        ),
-        "out_participation": Measure(
-            DISTRIBUTION, _exact(lambda s: communities.participation(s.cited, s.community)), "needed"
-        ),
+        "modularity": Measure(NUMBER, lambda s: communities.modularity(s.blocks)),
+        "conductance": Measure(NUMBER, lambda s: communities.mean_conductance(s.blocks)),
+        "density_between": Measure(NUMBER, lambda s: communities.density_between(s.blocks), "used"),
+        "density_within": Measure(NUMBER, lambda s: communities.density_within(s.blocks), "used"),
+        "in_participation": Measure(DISTRIBUTION, lambda s: communities.participation(s.citing, s.community), "used"),
+        "out_participation": Measure(DISTRIBUTION, lambda s: communities.participation(s.cited, s.community), "needed"),
     },
     "detected": {
         "infomap_code_length": Measure(NUMBER, lambda s: s.infomap.quality),
@@ -100,23 +92,23 @@ GROUPS: dict[str, dict[str, Measure]] = {
         "leiden_2_sizes": Measure(DISTRIBUTION, lambda s: s.leiden_2.sizes),
     },
     "local": {
-        "transitivity": Measure(NUMBER, _exact(lambda s: local.transitivity(s.neighbours, s.triangles))),
-        "feed_forward_loops": Measure(NUMBER, _exact(lambda s: s.triad_census[FEED_FORWARD_LOOP]), "needed"),
-        "local_clustering": Measure(DISTRIBUTION, _exact(lambda s: local.local_clustering(s.neighbours, s.triangles))),
-        "triad_census": Measure(CENSUS, _exact(lambda s: np.array([*s.triad_census.values()])), "needed"),
+        "transitivity": Measure(NUMBER, lambda s: local.transitivity(s.neighbours, s.triangles)),
+        "feed_forward_loops": Measure(NUMBER, lambda s: s.triad_census[FEED_FORWARD_LOOP], "needed"),
+        "local_clustering": Measure(DISTRIBUTION, lambda s: local.local_clustering(s.neighbours, s.triangles)),
+        "triad_census": Measure(CENSUS, lambda s: np.array([*s.triad_census.values()]), "needed"),
     },
     "flow": {
         "betweenness": Measure(DISTRIBUTION, lambda s: s.reach_and_betweenness[1], "used"),
-        "strong_components": Measure(DISTRIBUTION, _exact(lambda s: flow.strong_component_sizes(s.g)), "needed"),
-        "depth": Measure(DISTRIBUTION, _exact(lambda s: flow.depth(s.g)), "needed"),
+        "strong_components": Measure(DISTRIBUTION, lambda s: flow.strong_component_sizes(s.g), "needed"),
+        "depth": Measure(DISTRIBUTION, lambda s: flow.depth(s.g), "needed"),
     },
-    "ami": {f"ami_{name}": Measure(SCORE, partial(Run.ami, detector=name)) for name in DETECTOR_NAMES},
+    "ami": {f"ami_{name}": Measure(SCORE, attrgetter(name.replace("-", "_") + ".ami")) for name in DETECTOR_NAMES},
     "truth": {
-        "mixing": Measure(BY_LEVEL, _exact(lambda s: communities.mixing_by_level(s.g))),
-        "memberships": Measure(DISTRIBUTION, _exact(lambda s: np.bincount(s.g.truth.memberships()[0], None, len(s.g)))),
-        **{f"f1_{name}": Measure(BY_LEVEL, partial(Run.f1, detector=name)) for name in DETECTOR_NAMES},
+        "mixing": Measure(BY_LEVEL, lambda s: communities.mixing_by_level(s.g)),
+        "memberships": Measure(DISTRIBUTION, lambda s: np.bincount(s.g.truth.memberships()[0], None, len(s.g))),
+        **{f"f1_{name}": Measure(BY_LEVEL, attrgetter(name.replace("-", "_") + ".f1")) for name in DETECTOR_NAMES},
     },
-    "times": {"reference_ages": Measure(DISTRIBUTION, _exact(_known_ages), "needed")},
+    "times": {"reference_ages": Measure(DISTRIBUTION, _known_ages, "needed")},
 }
 MEASURES = {name: measure for group in GROUPS.values() for name, measure in group.items()}
 GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}

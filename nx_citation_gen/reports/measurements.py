@@ -1,19 +1,18 @@
 """Measure graphs in workers, and keep only their summaries and errors."""
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from ..basics import memory
+from ..basics.progress import progress_bar
 from ..basics.threads import cores
 from ..basics.workers import Job, as_finished
 from .catalogue import MEASURES, NUMBER, lacking
 from .prepared import PreparedGraph
 from .report import REAL, Runs
-from .run import Effort, Run, effort_for
+from .run import Run, effort_for
 
 SIZE_TOLERANCE = 0.01
 BYTES_PER_EDGE, WORKER_BYTES = 400, 200 * 2**20  # ample for a worker that takes every measure
@@ -31,8 +30,8 @@ class Measurements:
         self.names = self._applicable(REAL, real, names)
         self._found_for_real: dict[str, Any] = {}
 
-    def add_all(self, graphs: Iterable[tuple[str, PreparedGraph, int]]) -> Generator[None, None, None]:
-        """Measure each named graph with its key, several at once. It yields after each, and records them in order."""
+    def add_all(self, graphs: Iterable[tuple[str, PreparedGraph, int]], count: int) -> None:
+        """Measure each named graph with its key, several at once, and record them in order."""
         room = memory.available() // (WORKER_BYTES + BYTES_PER_EDGE * self.real.g.number_of_edges())
         waiting: dict[int, tuple[str, PreparedGraph, dict[str, Any], list[str]]] = {}
         turn = 0
@@ -40,24 +39,29 @@ class Measurements:
         def measure(numbered: tuple[int, tuple[str, PreparedGraph, int]]) -> None:
             number, (graph, prepared, key) = numbered
             names = [name for name in self.names if lacking(name, prepared, self.real) is None]
-            waiting[number] = graph, prepared, *job.call(_measured, _for_measuring(prepared), self.effort, key, names)
+            # The user's own objects among the ids and attributes might not reach a worker.
+            times = {name: column for name, column in prepared.g.node_data.items() if name == "time"}
+            bare = prepared.g.unchecked_copy(ids=None, node_data=times, edge_data={}, model=None)
+            run = Run(bare, prepared.directed, effort=self.effort, key=key)
+            waiting[number] = graph, prepared, *job.call(_measured, run, names)
 
-        with Job() as job, closing(as_finished(measure, enumerate(graphs), max(min(cores(), room), 1))) as finished:
-            for _ in finished:
+        with Job() as job, progress_bar("realism", "graph", count) as bar:
+            for _ in as_finished(measure, enumerate(graphs), max(min(cores(), room), 1)):
                 while turn in waiting:
-                    graph, prepared, found, notes = waiting.pop(turn)
-                    names = self.names if graph == REAL else self._applicable(graph, prepared, self.names)
-                    self._record(graph, prepared, {name: found[name] for name in names}, notes)
+                    self._record(*waiting.pop(turn))
                     turn += 1
-                yield
+                bar.update()
 
     def _record(self, graph: str, prepared: PreparedGraph, found: dict[str, Any], notes: list[str]) -> None:
+        found = {name: found[name] for name in self._applicable(graph, prepared, self.names)}
         _append(self.values, graph, {name: MEASURES[name].kind.summary(value) for name, value in found.items()})
         self.notes |= dict.fromkeys(notes)
         if graph == REAL:
             self._add_real(found)
-        else:
-            self._add_errors(graph, prepared, found)
+            return
+        _append(self.errors, graph, {name: self._error(graph, name, value) for name, value in found.items()})
+        if abs(len(prepared.g) / len(self.real.g) - 1) > SIZE_TOLERANCE:
+            self._note(graph, "It is not of the real size, on which most measures depend.")
 
     def _add_real(self, found: dict[str, Any]) -> None:
         self._found_for_real = found
@@ -71,11 +75,6 @@ class Measurements:
                 for name in undefined:
                     by_measure.pop(name, None)
 
-    def _add_errors(self, graph: str, prepared: PreparedGraph, found: dict[str, Any]) -> None:
-        _append(self.errors, graph, {name: self._error(graph, name, value) for name, value in found.items()})
-        if abs(len(prepared.g) / len(self.real.g) - 1) > SIZE_TOLERANCE:
-            self._note(graph, "It is not of the real size, on which most measures depend.")
-
     def _error(self, graph: str, name: str, value: Any) -> float:
         if np.isnan(summary := self.values[graph][name][-1]):
             self._note(graph, f"{name} is undefined, which counts as an infinite error.")
@@ -84,20 +83,17 @@ class Measurements:
         return error if error > ROUNDING * min(abs(summary), 1) else 0.0
 
     def _applicable(self, graph: str, prepared: PreparedGraph, names: list[str]) -> list[str]:
+        """The measures that apply to the graph. Notes say why others do not."""
         needs = {name: lacking(name, prepared, self.real) for name in names}
-        first = graph not in self.values
-        for note in prepared.notes if first else ():
+        for note in () if graph in self.values else prepared.notes:
             self._note(graph, note)
         for need in ("communities", "directions"):
             if need in needs.values():
                 self._note(graph, f"It has no {need}, so the measures that need them are left out.")
-        if extras := self.real.g.truth.extras:
-            if graph == REAL:
-                self._note(
-                    graph, "The groups labels and ami use first labels; the group truth uses all, at each level."
-                )
-            elif lacked := [extra for extra in extras if extra not in prepared.g.truth.extras]:
-                self._note(graph, f"Unlike the real graph, it has no {' or '.join(lacked)}.")
+        if graph == REAL and prepared.g.truth.extras:
+            self._note(graph, "The groups labels and ami use first labels; the group truth uses all, at each level.")
+        if lacked := [extra for extra in self.real.g.truth.extras if extra not in prepared.g.truth.extras]:
+            self._note(graph, f"Unlike the real graph, it has no {' or '.join(lacked)}.")
         if graph == REAL and not prepared.directed:
             self._note(graph, "All graphs are taken as undirected, and in-degree means degree.")
         if "times" in needs.values() and prepared.times:
@@ -108,16 +104,8 @@ class Measurements:
         self.notes[f"{graph}: {note}"] = None
 
 
-def _for_measuring(prepared: PreparedGraph) -> PreparedGraph:
-    """Without what no measure needs, such as the user's own objects among the names and attributes."""
-    g = prepared.g
-    times = {name: column for name, column in g.node_data.items() if name == "time"}
-    return replace(prepared, g=g.unchecked_copy(ids=None, node_data=times, edge_data={}, model=None))
-
-
-def _measured(prepared: PreparedGraph, effort: Effort, key: int, names: list[str]) -> tuple[dict[str, Any], list[str]]:
-    run = Run(prepared, effort, key)
-    return {name: MEASURES[name].value(run) for name in names}, run.notes
+def _measured(run: Run, names: list[str]) -> tuple[dict[str, Any], list[str]]:
+    return {name: MEASURES[name].value(run) for name in names}, run.sampled
 
 
 def _append(runs: Runs, graph: str, numbers: dict[str, float]) -> None:

@@ -15,7 +15,6 @@ from ..graph.export import bare_igraph
 from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
 from ..graph.selection import select
-from ..measures import communities, local, triads
 from ..measures.adjacency import Adjacency, citations, references
 from ..measures.undirected import Undirected, undirected
 from ..model.fitting.observed import observe
@@ -23,14 +22,14 @@ from ..model.fitting.observed import observe
 
 @dataclass(frozen=True, eq=False)
 class PreparedGraph:
-    """A simple graph in which every node has a label or is an outlier, and what several of its measures share.
+    """A simple graph in which every node has a label or is an outlier.
 
     Unless it is `directed`, the direction of the edges in `g` means nothing, and each counts both ways.
     """
 
     g: CitationGraph
     directed: bool
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def labelled(self) -> bool:
@@ -63,18 +62,6 @@ class PreparedGraph:
     @cached_property
     def igraph(self) -> igraph.Graph:
         return bare_igraph(self.g, directed=False)
-
-    @cached_property
-    def blocks(self) -> communities.Blocks:
-        return communities.blocks(self.cited, self.community)
-
-    @cached_property
-    def triangles(self) -> Array:
-        return local.triangles(self.neighbours)
-
-    @cached_property
-    def triad_census(self) -> dict[str, int]:
-        return triads.triad_census(self.g, self.neighbours)
 
 
 def prepare(G: Any, community: Any, key: int, time: Any = None) -> PreparedGraph:

@@ -1,14 +1,12 @@
 """How like a real graph some synthetic ones are."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from ..baselines.dc_sbm import dc_sbm_of
 from ..basics.parameters import refuse, whole_number
-from ..basics.progress import progress_bar
 from ..errors import ParameterError
 from ..graph.intake import as_citation_graph
 from ..graph.labels import has_labels
@@ -82,7 +80,20 @@ def realism(
     runs, key = whole_number("runs", runs, 1, MOST_RUNS), key_from(seed)
     names = chosen(GROUPS if measures is None else measures, skip)
     original = _prepared_real(real, community, time, key)
-    makers = _makers(candidates, original, partial(_prepared_candidate, community=community, time=time, key=key))
+
+    def prepared(G: Any) -> PreparedGraph:
+        """For want of the usual attributes, a candidate may have those that were named for the real graph."""
+        g = as_citation_graph(G, directed=False)
+        labels, times = (name if isinstance(name, str) and name in g.node_data else None for name in (community, time))
+        graph = prepare(g, "community" if has_labels(g) else labels, key, False if time is False else times)
+        return graph if original.directed else replace(graph, directed=False)
+
+    makers: dict[str, Callable[[int], PreparedGraph]] = {}
+    for name, candidate in candidates.items() if isinstance(candidates, Mapping) else [("candidate", candidates)]:
+        if str(name) in (REAL, BASELINE, *makers):
+            refuse("each candidate's name", f"its own, and neither {REAL!r} nor {BASELINE!r}", name)
+        with _blaming(str(name)):
+            makers[str(name)] = _maker(candidate, len(original.g), prepared)
     if baseline:
         makers[BASELINE] = _baseline(original)
     measurements = Measurements(original, names)
@@ -98,22 +109,16 @@ def realism(
                     graph = make(making)
                 yield name, graph, measuring
 
-    with (
-        progress_bar("realism", "graph", runs * (1 + len(makers))) as bar,
-        closing(measurements.add_all(graphs())) as done,
-    ):
-        for _ in done:
-            bar.update()
+    measurements.add_all(graphs(), runs * (1 + len(makers)))
     return Report(measurements.values, measurements.errors, runs, tuple(measurements.notes))
 
 
 def _baseline(real: PreparedGraph) -> Callable[[int], PreparedGraph]:
     """Its blocks are the nodes that have the same labels, so it keeps the mixing at every level."""
     truth = real.g.truth
-    dc_sbm = dc_sbm_of(
-        real.g if truth.plain else real.g.unchecked_copy(truth=Truth(blocks_of(real.g)[0])), real.directed
-    )
-    return lambda key: PreparedGraph(dc_sbm(key).unchecked_copy(truth=truth), real.directed, ())
+    blocks = real.g if truth.plain else real.g.unchecked_copy(truth=Truth(blocks_of(real.g)[0]))
+    dc_sbm = dc_sbm_of(blocks, real.directed)
+    return lambda key: PreparedGraph(dc_sbm(key).unchecked_copy(truth=truth), real.directed)
 
 
 def _prepared_real(G: Any, community: Any, time: Any, key: int) -> PreparedGraph:
@@ -123,42 +128,18 @@ def _prepared_real(G: Any, community: Any, time: Any, key: int) -> PreparedGraph
     return prepare(G, community, key, time)
 
 
-def _prepared_candidate(G: Any, community: Any, time: Any, key: int) -> PreparedGraph:
-    """For want of the usual attributes, a candidate may have those that were named for the real graph."""
-    g = as_citation_graph(G, directed=False)
-
-    def if_present(name: Any) -> str | None:
-        return name if isinstance(name, str) and name in g.node_data else None
-
-    community = "community" if has_labels(g) else if_present(community)
-    return prepare(g, community, key, False if time is False else if_present(time))
-
-
-def _makers(
-    candidates: Any, real: PreparedGraph, read: Callable[[Any], PreparedGraph]
-) -> dict[str, Callable[[int], PreparedGraph]]:
-    def prepared(G: Any) -> PreparedGraph:
-        return read(G) if real.directed else replace(read(G), directed=False)
-
-    def maker(candidate: Any) -> Callable[[int], PreparedGraph]:
-        if isinstance(candidate, Fit):
-            return lambda key: replace(prepared(candidate.replica(key)), notes=())  # they echo the real ones
-        if isinstance(candidate, Model):
-            return lambda key: prepared(candidate.sample(len(real.g), key))
-        if isinstance(candidate, type):
-            refuse("it", "a fit, a model with its parameters, a graph or a function of a seed", candidate)
-        if callable(candidate):
-            return lambda key: prepared(candidate(key % 2**31))
-        fixed = prepared(candidate)
-        return lambda _: fixed
-
-    makers: dict[str, Callable[[int], PreparedGraph]] = {}
-    for name, candidate in candidates.items() if isinstance(candidates, Mapping) else [("candidate", candidates)]:
-        if str(name) in (REAL, BASELINE, *makers):
-            refuse("each candidate's name", f"its own, and neither {REAL!r} nor {BASELINE!r}", name)
-        with _blaming(str(name)):
-            makers[str(name)] = maker(candidate)
-    return makers
+def _maker(candidate: Any, N: int, prepared: Callable[[Any], PreparedGraph]) -> Callable[[int], PreparedGraph]:
+    """A function from a key to one of the candidate's graphs."""
+    if isinstance(candidate, Fit):
+        return lambda key: replace(prepared(candidate.replica(key)), notes=())  # they would repeat the real ones
+    if isinstance(candidate, Model):
+        return lambda key: prepared(candidate.sample(N, key))
+    if isinstance(candidate, type):
+        refuse("it", "a fit, a model with its parameters, a graph or a function of a seed", candidate)
+    if callable(candidate):
+        return lambda key: prepared(candidate(key % 2**31))
+    fixed = prepared(candidate)
+    return lambda _: fixed
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""One run's look at a graph: the measures that depend on chance."""
+"""What the measures of one graph share in one run of a report: counts, sampled paths and detected communities."""
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics.parameters import Array
 from ..graph.selection import select
-from ..measures import communities, paths
+from ..measures import communities, local, paths, triads
 from ..measures.detectors import DETECTORS, Detector
 from ..measures.greedy import greedy_communities
 from ..measures.infomap import infomap
@@ -22,7 +22,7 @@ from .prepared import PreparedGraph
 FEWEST_SOURCES, MOST_SOURCES, SOURCES_TIMES_EDGES = 124, 4000, 2 * 10**8
 # These two detectors grow faster than the graph. Past so many nodes or edges, they get a sample of it.
 MOST_FOR = {"infomap": (50_000, 1_000_000), "greedy": (20_000, 200_000)}
-GREEDY_MOST_DEGREE = 2500  # it updates all of a hub's neighbours each time that it merges one of them
+HUB_DEGREE = 2500  # greedy merging updates all of a hub's neighbours each time that it merges one of them
 
 
 class Effort(NamedTuple):
@@ -39,94 +39,96 @@ def effort_for(real: PreparedGraph) -> Effort:
 
 
 class Detected(NamedTuple):
+    """The truth of the part of the graph that a detector got, and what it found there."""
+
+    truth: Truth
     community: Array
-    quality: float  # what the detector optimised
+    quality: float = np.nan  # what it optimised
 
     @property
     def sizes(self) -> Array:
         return np.bincount(self.community)
 
+    @property
+    def ami(self) -> float:
+        """How well it found the first labels."""
+        return communities.first_label_score("ami", self.truth, self.community)
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    prepared: PreparedGraph
+    @property
+    def f1(self) -> Array:
+        """How well it found the communities of each level, with their overlap."""
+        return np.array([SCORES["f1"](contingency(level, self.community)) for level in self.truth.levels])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run(PreparedGraph):
     effort: Effort
     key: int
-    notes: list[str] = field(default_factory=list)  # on what has been sampled so far
-    detected: dict[str, tuple[Truth, Array]] = field(default_factory=dict)
+    sampled: list[str] = field(default_factory=list)  # a note on each sample that has been drawn
+
+    @cached_property
+    def blocks(self) -> communities.Blocks:
+        return communities.blocks(self.cited, self.community)
+
+    @cached_property
+    def triangles(self) -> Array:
+        return local.triangles(self.neighbours)
+
+    @cached_property
+    def triad_census(self) -> dict[str, int]:
+        return triads.triad_census(self.g, self.neighbours)
 
     @cached_property
     def pairs_by_distance(self) -> Array:
-        return paths.pairs_by_distance(self.prepared.neighbours, self._sources)
+        return paths.pairs_by_distance(self.neighbours, self._sources())
 
     @cached_property
     def reach_and_betweenness(self) -> tuple[Array, Array]:
-        return paths.reach_and_betweenness(self.prepared.cited, self._sources)
+        return paths.reach_and_betweenness(self.cited, self._sources())
 
     @cached_property
-    def infomap(self) -> Detected:
-        return Detected(*infomap(self._part_for_infomap.igraph, self.key))
+    def louvain(self) -> Detected:
+        return self._maximise_modularity("louvain", 1)
 
     @cached_property
     def leiden(self) -> Detected:
-        return self._leiden(1)
+        return self._maximise_modularity("leiden", 1)
 
     @cached_property
     def leiden_2(self) -> Detected:
-        return self._leiden(2)
-
-    def ami(self, detector: str) -> float:
-        """How well the detector finds the first labels."""
-        return communities.first_label_score("ami", *self._detected(detector))
-
-    def f1(self, detector: str) -> Array:
-        """How well it finds the communities of each level, with their overlap."""
-        truth, found = self._detected(detector)
-        return np.array([SCORES["f1"](contingency(level, found)) for level in truth.levels])
-
-    def _detected(self, detector: str) -> tuple[Truth, Array]:
-        """The truth of the part that the detector gets, and what it finds there."""
-        if detector not in self.detected:
-            part = self.prepared
-            if detector == "infomap":
-                part, found = self._part_for_infomap, self.infomap.community
-            elif detector == "leiden":
-                found = self.leiden.community
-            elif detector == "greedy":
-                part = self._without_hubs(self._part_for(detector))
-                found = greedy_communities(part.neighbours)
-            elif detector == "label-propagation":
-                found = label_propagation(part.neighbours, self.key)
-            else:
-                found = DETECTORS[detector].detect(part.g, self.key, part.igraph)[0]
-            self.detected[detector] = part.g.truth, found
-        return self.detected[detector]
+        return self._maximise_modularity("leiden", 2)
 
     @cached_property
+    def infomap(self) -> Detected:
+        part = self._part_for("infomap")
+        return Detected(part.g.truth, *infomap(part.igraph, self.key))
+
+    @cached_property
+    def label_propagation(self) -> Detected:
+        return Detected(self.g.truth, label_propagation(self.neighbours, self.key))
+
+    @cached_property
+    def greedy(self) -> Detected:
+        part = self._part_for("greedy")
+        if (hub := part.neighbours.degree() > HUB_DEGREE).any():
+            self.sampled.append(f"The detector greedy ran without the edges of nodes of degree over {HUB_DEGREE:,}.")
+            part = PreparedGraph(select(part.g, edges=~(hub[part.g.sources()] | hub[part.g.indices])), self.directed)
+        return Detected(part.g.truth, greedy_communities(part.neighbours))
+
     def _sources(self) -> Array:
-        if len(self.prepared.g) > self.effort.sources:
-            self.notes.append(f"Paths, reach and betweenness are from {self.effort.sources:,} random sources.")
-        return np.random.default_rng(self.key).permutation(len(self.prepared.g))[: self.effort.sources].copy()
-
-    @cached_property
-    def _part_for_infomap(self) -> PreparedGraph:
-        return self._part_for("infomap")
+        if len(self.g) > self.effort.sources:
+            self.sampled.append(f"Paths, reach and betweenness are from {self.effort.sources:,} random sources.")
+        return np.random.default_rng(self.key).permutation(len(self.g))[: self.effort.sources]
 
     def _part_for(self, detector: str) -> PreparedGraph:
-        whole, size = self.prepared, self.effort.most_nodes[detector]
-        if len(whole.g) <= size:
-            return whole
-        self.notes.append(f"The detector {detector} ran on snowball samples of {size:,} nodes.")
-        return PreparedGraph(snowball(whole.g, whole.neighbours, size, self.key), whole.directed, ())
+        if len(self.g) <= (size := self.effort.most_nodes[detector]):
+            return self
+        self.sampled.append(f"The detector {detector} ran on snowball samples of {size:,} nodes.")
+        return PreparedGraph(snowball(self.g, self.neighbours, size, self.key), self.directed)
 
-    def _without_hubs(self, part: PreparedGraph) -> PreparedGraph:
-        g, hub = part.g, part.neighbours.degree() > GREEDY_MOST_DEGREE
-        if not hub.any():
-            return part
-        self.notes.append(f"The detector greedy ran without the edges of nodes of degree over {GREEDY_MOST_DEGREE:,}.")
-        return PreparedGraph(select(g, edges=~(hub[g.sources()] | hub[g.indices])), part.directed, ())
-
-    def _leiden(self, resolution: float) -> Detected:
-        detector = Detector(partial(DETECTORS["leiden"].function, resolution=resolution), "igraph")
-        found = detector.detect(self.prepared.g, self.key, self.prepared.igraph)[0]
-        return Detected(found, communities.modularity(communities.blocks(self.prepared.neighbours, found), resolution))
+    def _maximise_modularity(self, name: str, resolution: float) -> Detected:
+        detector = Detector(partial(DETECTORS[name].function, resolution=resolution), "igraph")
+        found = detector.detect(self.g, self.key, self.igraph)[0]
+        return Detected(
+            self.g.truth, found, communities.modularity(communities.blocks(self.neighbours, found), resolution)
+        )
