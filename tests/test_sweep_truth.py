@@ -1,5 +1,6 @@
 """Sweeps on every kind of truth and generator, and their summaries and plots."""
 
+import warnings
 from functools import partial
 
 import networkx as nx
@@ -32,8 +33,12 @@ def test_every_detector_gets_the_weights():
 
 
 def test_a_baseline_says_that_it_has_no_weights():
+    def silences(G):
+        warnings.simplefilter("ignore")  # as importing cdlib does
+        return [set(G)]
+
     with pytest.warns(UserWarning, match="not the graph's weights"):
-        ncg.sweep(MODEL.with_parameters(mu_weight=0.2), 200, seeds=1, baselines="sbm")
+        ncg.sweep(MODEL.with_parameters(mu_weight=0.2), 200, seeds=1, detectors=silences, baselines="sbm")
 
 
 def test_repeated_edges_add_their_weights_and_mutual_ones_get_the_mean():

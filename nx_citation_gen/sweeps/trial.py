@@ -140,6 +140,7 @@ def _load(pickled: bytes) -> None:
 def _make(pickled: bytes, seed: int) -> tuple[bytes, Measures, list[str]]:
     maker, start = pickle.loads(pickled), time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)  # importing a detector, as from cdlib, may have silenced them all
         g = seeded(seed, maker.graph, seed)
     seconds, graph = time.perf_counter() - start, pickle.dumps(g)
     measures = measure_graph(_forms(graph)[1]) | {"generator_seconds": seconds}
