@@ -51,10 +51,7 @@ def compare(
     report = ncg.realism(g, fits, runs, seed, community=labels, skip=skip)
     click.echo(report)
     if plot:
-        from ..plots.realism import figure_inches
-
-        figure.set_size_inches(figure_inches(report))
-        ncg.plot_realism(report, figure.subplots())
+        ncg.plot_realism(report, figure)
         save_figure(figure, plot)
 
 

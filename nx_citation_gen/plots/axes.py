@@ -7,12 +7,20 @@ from ..errors import needs_extra
 MOST_CURVES = 10  # as many as there are colours
 
 
-def axes_or_new(ax: Any) -> Any:
-    if ax is not None:
-        return ax
+def is_figure(ax: Any) -> bool:
+    return hasattr(ax, "subplots")
+
+
+def figure_or_new(figure: Any) -> Any:
+    if figure is not None:
+        return figure
     with needs_extra("plot"):
         from matplotlib import pyplot
-    return pyplot.subplots(layout="constrained")[1]
+    return pyplot.figure(layout="constrained")
+
+
+def axes_or_new(ax: Any) -> Any:
+    return figure_or_new(None).subplots() if ax is None else ax
 
 
 def finish(ax: Any, xlabel: str, ylabel: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.parameters import Rule, number, refuse
-from ..errors import needs_extra
+from .axes import figure_or_new, is_figure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Their yellow is too pale for a line.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
@@ -20,21 +20,18 @@ class Panels:
 
     def __init__(self, count: int, ax: Any, width: float | None) -> None:
         width = (COLUMN if count == 1 else PAGE) if width is None else number("width", width, WIDTH)
-        self.is_ours = ax is None or hasattr(ax, "subplots")
+        self.is_ours = ax is None or is_figure(ax)  # the user's own axes keep their layout and style
         if not self.is_ours:
             self.axes = list(np.ravel(ax))
             if len(self.axes) < count and len(self.axes) != 1:
                 refuse("ax", f"one axes, or one for each of the {count} panels", len(self.axes))
             self.axes = self.axes[:count]
             return
-        if ax is None:
-            with needs_extra("plot"):
-                from matplotlib import pyplot
-            ax = pyplot.figure(layout="constrained")
+        figure = figure_or_new(ax)
         rows = ceil(count / max(int(width / NARROWEST_PANEL), 1))
         self.columns = ceil(count / rows)
-        ax.set_size_inches(width, rows * min(0.85 * width / self.columns, 2.2) + 0.4)
-        self.axes = list(ax.subplots(rows, self.columns, sharex=True, sharey=True, squeeze=False).flat)
+        figure.set_size_inches(width, rows * min(0.85 * width / self.columns, 2.2) + 0.4)
+        self.axes = list(figure.subplots(rows, self.columns, sharex=True, sharey=True, squeeze=False).flat)
         for index in range(count, len(self.axes)):
             self.axes.pop().remove()
             self.axes[index - self.columns].tick_params(labelbottom=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.parameters import refuse
 from ..reports.catalogue import GROUP_OF, PUBLISHED_GROUPS
 from ..reports.report import BASELINE, Report
-from .axes import axes_or_new, literal
+from .axes import figure_or_new, is_figure, literal
 
 WIDEST = 100  # a ratio beyond this, or its reciprocal, is drawn as an arrow at the edge
 
@@ -21,7 +21,7 @@ def plot_realism(report: Report, ax: Any = None) -> Any:
     ----------
     report : Report
         From :func:`realism`, with its baseline.
-    ax : matplotlib axes, optional
+    ax : matplotlib axes or an empty figure, optional
 
     Returns
     -------
@@ -40,9 +40,9 @@ def plot_realism(report: Report, ax: Any = None) -> Any:
         refuse("report", "what realism returns", report)
     ratios, spread, errors, medians = report.ratios, report.spread, report.errors, report.median_ratio()
     names = list(ratios.pop(BASELINE))
-    if ax is None:
-        ax = axes_or_new(None)
-        ax.figure.set_size_inches(figure_inches(report))
+    if ax is None or is_figure(ax):
+        ax = figure_or_new(ax).subplots()
+        ax.figure.set_size_inches(7.5, 1.6 + 0.22 * len(names))
     for index, (graph, by_measure) in enumerate(ratios.items()):
         y = np.array([names.index(name) for name in by_measure]) + 0.7 * ((index + 0.5) / len(ratios) - 0.5)
         x = np.array([*by_measure.values()])
@@ -61,10 +61,6 @@ def plot_realism(report: Report, ax: Any = None) -> Any:
     if ratios:
         ax.legend(frameon=False, fontsize="small", ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
     return ax
-
-
-def figure_inches(report: Report) -> tuple[float, float]:
-    return 7.5, 1.6 + 0.22 * len(report.run_errors[BASELINE])
 
 
 def _name_rows(ax: Any, names: list[str]) -> None:
