@@ -35,6 +35,7 @@ def sampler(N, simple=True, initial=None, **parameters):
     [
         {"N": 6, "p": [1.0], "m": 2, "rho": 0.5},
         {"N": 5, "p": [1.0], "m": 1.5, "rho": 1},
+        {"N": 6, "p": [0.5, 0.5], "m": 1, "rho": 1, "initial": SEED_GRAPH},
         {"N": 5, "p": [0.25, 0.75], "m": [1, 2], "rho": [0.25, 0.75]},
         {"N": 5, "p": [2, 3], "m": 3, "rho": 0.5},
         {"N": 4, "p": [0.5, 0.5], "m": 2, "rho": 0.5, "simple": False},
@@ -160,6 +161,15 @@ def test_preferential_references_never_spill_out_of_a_small_community():
     g = ncg.PricePareto(100_000, 10, 1).sample(300_000, 1)
     assert ncg.mixing(g) == 0
     assert g.number_of_edges() == sum(sum(min(10, t) for t in range(size)) for size in np.bincount(g.community))
+
+
+@pytest.mark.parametrize("q", [1, 0.5])
+def test_with_nothing_accidental_the_first_members_take_all_citations(q):
+    """Under a cap that no node reaches, the targets are drawn one by one."""
+    model = ncg.PricePareto(3, [1, 4, 9], 1, q=q)
+    forced, drawn = sample_both_ways(model, 200, 1), model.with_parameters(max_degree=200).sample(200, 1)
+    assert reference.outcome_of(forced) == reference.outcome_of(drawn)
+    assert np.count_nonzero(forced.in_degree()) == 1 + 4 + 9
 
 
 def test_urns_that_outgrow_all_their_room_give_the_same_graph(monkeypatch):

@@ -74,6 +74,11 @@ class Parameters(Fittable):
         return bool((self.each("densification") != 1).any())
 
     @cached_property
+    def _purely_preferential(self) -> bool:
+        """Whether every `rho` is 1, and all members of a community set out to make equally many references."""
+        return self.out_variance is None and bool((self.each("rho") == 1).all()) and not (self.each("m") % 1).any()
+
+    @cached_property
     def _demand(self) -> Demand | None:
         if not self.exact_mixing:
             return None

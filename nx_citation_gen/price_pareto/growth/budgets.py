@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import starts_of
+from ...basics.arrays import ranges, starts_of
 from ...basics.parameters import Array
 from ...native.draws import uniforms
-from ...native.primitives import helper
+from ...native.primitives import helper, unsigned
 from ...native.stream import uniform
 
 # A budget's columns: what is left of each. Weights come from the drawn lengths and the densification, or are 1.
@@ -44,6 +44,7 @@ def make_budgets(
 @helper
 def share_of(budgets: Array, own: int, weight: int, members: int, simple: bool, u: float) -> Share:
     """What the next member should spend. Both sides are rounded in step, so that their sum varies least."""
+    own = unsigned(own)
     staying, leaving, later = budgets[own, STAYING], budgets[own, LEAVING], budgets[own, MEMBERS] - 1
     rate = weight / budgets[own, WEIGHT] if budgets[own, WEIGHT] else 1 / (later + 1)
     budgets[own, MEMBERS] = later
@@ -61,6 +62,7 @@ def spend(budgets: Array, accidental: Array, own: int, staying: int, leaving: in
 
     That is rounded on its own, or else the kind of a leaving reference would depend on where it goes.
     """
+    own = unsigned(own)
     budgets[own, STAYING] -= staying
     budgets[own, LEAVING] -= leaving
     amount = staying * accidental[own, STAYING] + leaving * accidental[own, LEAVING]
@@ -88,8 +90,7 @@ def restore_mixing(
 
     nodes = given + np.flatnonzero(off[community[given:]])
     lengths = indptr[nodes + 1] - indptr[nodes]
-    source = nodes.repeat(lengths)
-    edge = np.arange(len(source)) + (indptr[nodes] - starts_of(lengths)).repeat(lengths)
+    source, edge = nodes.repeat(lengths), ranges(indptr[nodes], lengths)
     own, target = community[source], indices[edge]
     chosen = np.flatnonzero((community[target] != own) == too_many_leave[own])
     chosen = chosen[np.lexsort((target[chosen], source[chosen], own[chosen]))]

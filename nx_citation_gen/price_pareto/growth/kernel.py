@@ -9,13 +9,10 @@ from ...sampling.cited import has_cited
 from ...sampling.community_choice import SizeTable
 from .ageing import Ageing, propose
 from .cap import Cap, count_citation, is_full, join
-from .plan import Plan, Rules, plan_batch
-from .pools import Pools, admit, append, keep_by_age, prefetch_draw, try_uniform
+from .plan import MANY_COMMUNITIES, Plan, Rules, plan_batch
+from .pools import Pools, admit, append, keep_by_age, prefetch_end, try_uniform
 from .quotas import FlowQuotas
 from .redraw import Cited, redraw_across, redraw_within
-
-PREFETCH_AHEAD = 32  # references
-MANY_COMMUNITIES = 4000  # their tables outgrow the cache
 
 
 @Kernel
@@ -42,27 +39,22 @@ def grow(
     """
     first = start
     while first < stop:
-        aged = ageing is not None
-        last = plan_batch(plan, first, stop, key, rules, quotas, community, indptr[1:], pools.k, size_table, cap, aged)
+        last = plan_batch(plan, first, stop, key, rules, quotas, community, indptr[1:], pools, size_table, cap, ageing)
         if last < 0:
             return False
-        fetched, planned = 0, plan.start[last - first] * plan.prefetching
+        if pools.k > MANY_COMMUNITIES:
+            _prefetch_pools(plan, community, first, last, pools, cited)
         for node in range(first, last):
             row, own, edge = node - first, community[node] + 0, indptr[node]
             low, internal, end = plan.start[row], plan.internal[row], plan.start[row + 1]
-            while fetched < min(end + PREFETCH_AHEAD, planned):
-                prefetch_draw(pools, plan.pool[unsigned(fetched)], plan.key[unsigned(fetched)])
-                fetched += 1
-            if seldom(pools.k > MANY_COMMUNITIES) and node + 2 < last:
-                _prefetch_pools(plan, row + 2, community[node + 2] + 0, pools)
             # Accidental citations count before the preferential draws, which matters only if they may repeat.
             high = end if rules.simple else plan.preferential[row]
             if quotas is not None:
                 _count_leaving(quotas, plan, row, rules.simple)
             while low < end:
                 _draw(plan, max(low, internal) if rules.anywhere else low, high, internal, pools, ageing, cap)
-                if seldom(rules.simple and end - internal == pools.size[own]):
-                    for slot in range(end - internal):  # it cites every member, so spare the repeats
+                if seldom(rules.winners_take_all or (rules.simple and end - internal == pools.size[own])):
+                    for slot in range(end - internal):  # the targets are forced, so spare the redraws
                         plan.target[internal + slot] = pools.entries[pools.base[own] + slot]
                 found = _settle(
                     plan, row, low, high, node, own, rules, quotas, community, pools, ageing, cap, size_table, cited
@@ -82,19 +74,14 @@ def grow(
 
 
 @helper
-def _prefetch_pools(plan: Plan, row: int, own: int, pools: Pools) -> None:
-    """Where the pools of a coming node lie, and the urns that its leaving references will add to."""
-    _prefetch_pool(pools, own)
-    _prefetch_pool(pools, pools.k + own)
-    for reference in range(plan.start[row], plan.internal[row]):
-        _prefetch_pool(pools, pools.k + plan.cited_community[reference])
-
-
-@helper
-def _prefetch_pool(pools: Pools, pool: int) -> None:
-    prefetch(pools.base, pool)
-    prefetch(pools.size, pool)
-    prefetch(pools.span, pool)
+def _prefetch_pools(plan: Plan, community: Array, first: int, last: int, pools: Pools, cited: Cited) -> None:
+    """Prefetch the ends of all the pools that the planned nodes will add to."""
+    for node in range(first, last):
+        prefetch(cited.citer, pools.k + community[node])
+        prefetch_end(pools, community[node] + 0)
+        prefetch_end(pools, pools.k + community[node])
+        for reference in range(plan.start[node - first], plan.internal[node - first]):
+            prefetch_end(pools, pools.k + plan.cited_community[unsigned(reference)])
 
 
 @helper
@@ -191,14 +178,13 @@ def _record(
     edge: int,
 ) -> bool:
     """Write the targets to the graph and to their urns. False if the urns run out of room."""
-    for reference in range(low, high):
-        indices[unsigned(edge + reference - low)] = plan.target[unsigned(reference)]
     for reference in range(low, min(internal, high)):
-        urn = pools.k + plan.cited_community[unsigned(reference)]
-        if not append(pools, ageing, urn, plan.target[unsigned(reference)]):
+        target = indices[unsigned(edge + reference - low)] = plan.target[unsigned(reference)]
+        if not append(pools, ageing, pools.k + plan.cited_community[unsigned(reference)], target):
             return False
     for reference in range(max(internal, low), high):  # with one urn, this loop is much the faster
-        if not append(pools, ageing, pools.k + own, plan.target[unsigned(reference)]):
+        target = indices[unsigned(edge + reference - low)] = plan.target[unsigned(reference)]
+        if not append(pools, ageing, pools.k + own, target):
             return False
     return True
 

@@ -18,8 +18,6 @@ from .pools import SPAN_BITS, make_pools
 from .quotas import FlowQuotas, make_quotas
 from .redraw import make_cited
 
-# With fewer edges than this, the pools are in the cache already.
-PREFETCH_FROM = 200_000
 SHORT_LIST = 500  # room for reference lists of this length costs nothing
 AMPLE_ROOM = 20_000  # nor do so many entries in the urns
 WEIGHT_UNIT = 7200
@@ -66,7 +64,9 @@ def _prepare(
         wanted = _wanted_lengths(model, community, key, given)
         edges, longest = _most_edges(wanted[1:], given, simple)
         anywhere = not model.ages and model.max_degree is None
-        return wanted, Rules(rho, False, *NO_BUDGETS, anywhere, simple, longest), None, edges
+        # With nothing accidental, a community's first m members are the only ones that ever get a citation.
+        winners_take_all = simple and not given and model.max_degree is None and model._purely_preferential
+        return wanted, Rules(rho, False, *NO_BUDGETS, anywhere, winners_take_all, simple, longest), None, edges
 
     given_sizes = np.bincount(initial.community, minlength=len(sizes))
     if model.out_variance is None:
@@ -82,7 +82,7 @@ def _prepare(
     quotas = None if model.flows is None else make_quotas(model.flows, budgets, branch(key, 3))
     references = budgets[:, STAYING] + budgets[:, LEAVING]
     longest = int(min(references.max(), N if simple else np.inf, np.inf if generous else max(3 * usual, SHORT_LIST)))
-    rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), False, simple, longest)
+    rules = Rules(rho, True, budgets, accidental_shares(rho, model.leaving_share), False, False, simple, longest)
     return wanted, rules, quotas, int(references.sum())
 
 
@@ -110,7 +110,7 @@ def _run(
     ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
     if given and not replay.over(0, given, rules.simple, *graph, pools, ageing, cap, work=(given_edges + given) / 3):
         return False
-    plan = make_plan(pools.size[:count].copy(), rules.longest, edges > PREFETCH_FROM and ageing is None and cap is None)
+    plan = make_plan(pools.size[:count].copy(), rules.longest)
     state = pools, ageing, cap, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
     return grow.over(given, N, key, rules, quotas, *graph, *state, work=edges - given_edges + N + count)
 

@@ -1,6 +1,6 @@
 """Plan a batch of nodes: decide the kind of each reference, and the pool that it is drawn from.
 
-None of this depends on who was cited, so the memory that a draw will read can be prefetched. Under a cap it does
+None of this depends on who was cited, so the memory that each draw will read can be prefetched. Under a cap it does
 depend on who is full, so a batch is then one node.
 """
 
@@ -9,16 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.parameters import Array
-from ...native.primitives import below, helper, prefetch, unsigned
+from ...native.primitives import below, helper, prefetch, seldom, unsigned
 from ...native.stream import branch, uniform
 from ...native.types import Floats, Floats2D, Int64s, Int64s2D
 from ...sampling.community_choice import HORIZON, SizeTable, advance, try_community
+from .ageing import Ageing
 from .budgets import share_of, spend
 from .cap import Cap, choose_community
+from .pools import Pools, prefetch_draw
 from .quotas import FlowQuotas, take_quotas
 
 BATCH = 512  # references, or nodes
 PREFETCH_AHEAD = 4  # nodes
+MANY_COMMUNITIES = 4000  # their tables outgrow the cache
 
 
 class Rules(NamedTuple):
@@ -27,12 +30,12 @@ class Rules(NamedTuple):
     budgets: Int64s2D
     accidental: Floats2D  # for each community, the shares of its staying and of its leaving references
     anywhere: bool  # whether an accidental reference is to a uniform earlier node, which can be planned too
+    winners_take_all: bool  # whether every node is bound to cite the first members of its community
     simple: bool
     longest: int  # the largest out-degree that there is room for
 
 
 class Plan(NamedTuple):
-    prefetching: bool
     arrived: Int64s  # each community's members, up to the last node planned
     level: Floats  # with ageing, for each reference, what its target's weight must exceed
     # For each node: where its references start, and where the later kinds of them do.
@@ -46,10 +49,10 @@ class Plan(NamedTuple):
     target: Int64s
 
 
-def make_plan(arrived: Array, longest_list: int, prefetching: bool) -> Plan:
-    rows, places = BATCH + 1, BATCH + 2 * longest_list
+def make_plan(arrived: Array, longest: int) -> Plan:
+    rows, places = BATCH + 1, BATCH + 2 * longest
     by_node = [np.zeros(rows, np.int64) for _ in range(3)]
-    return Plan(prefetching, arrived, np.empty(places), *by_node, *[np.empty(places, np.int64) for _ in range(4)])
+    return Plan(arrived, np.empty(places), *by_node, *[np.empty(places, np.int64) for _ in range(4)])
 
 
 @helper
@@ -62,24 +65,22 @@ def plan_batch(
     quotas: FlowQuotas | None,
     community: Array,
     wanted: Array,
-    k: int,
+    pools: Pools,
     size_table: SizeTable,
     cap: Cap | None,
-    aged: bool,
+    ageing: Ageing | None,
 ) -> int:
     """Plan nodes from `start` on, and return the first that is not planned; -1 if an out-degree is too large."""
     if start >= size_table.state[HORIZON]:
         advance(size_table, community, start)
-    node, planned = start, 0
+    node, planned, k = start, 0, pools.k
     citable, limited, nodes = plan.arrived, rules.simple, BATCH
     if cap is not None:
         citable, limited, nodes = cap.room, True, 1
     while node < min(stop, start + nodes, size_table.state[HORIZON]) and planned < BATCH:
         own, node_key = community[node] + 0, branch(key, node)
-        coming = community[min(node + PREFETCH_AHEAD, stop - 1)] + 0  # matters with very many communities
-        prefetch(plan.arrived, coming)
-        prefetch(rules.budgets, 4 * coming)
-        prefetch(rules.accidental, 2 * coming)
+        if seldom(k > MANY_COMMUNITIES):
+            _prefetch_community(plan, rules, pools, community[min(node + PREFETCH_AHEAD, stop - 1)] + 0)
         members, u = plan.arrived[own], uniform(node_key, -2)
         insiders, everyone = citable[own], node if cap is None else cap.room[k]
         others = everyone - insiders
@@ -107,20 +108,24 @@ def plan_batch(
         plan.start[row + 1] = planned + length
         avoid = own if rules.exact_mixing else k
         for reference in range(length):
-            place = unsigned(planned + reference)
-            plan.key[place], plan.pool[place] = branch(node_key, reference), own + k * (reference >= accidental)
-        for reference in range(across):
-            place = unsigned(planned + reference)
-            if rules.anywhere:
-                plan.target[place] = below(plan.key[place], node)
-                prefetch(community, plan.target[place])
-                continue
-            if quotas is None and cap is not None:
-                by_size, draw = aged or reference >= accidental, branch(plan.key[place], 0)
-                plan.cited_community[place] = choose_community(cap, avoid, by_size, draw)
-            elif quotas is None:
-                plan.cited_community[place] = try_community(size_table, plan.arrived, avoid, plan.key[place])
-            plan.pool[place] += max(plan.cited_community[place], 0) - own
+            place, chosen = unsigned(planned + reference), own
+            draw = plan.key[place] = branch(node_key, reference)
+            if reference < across:
+                if rules.anywhere:
+                    plan.target[place] = below(draw, node)
+                    prefetch(community, plan.target[place])
+                    continue
+                if quotas is not None:
+                    chosen = plan.cited_community[place]
+                elif cap is not None:
+                    by_size = ageing is not None or reference >= accidental
+                    chosen = choose_community(cap, avoid, by_size, branch(draw, 0))
+                else:
+                    chosen = try_community(size_table, plan.arrived, avoid, draw)
+                plan.cited_community[place] = chosen
+            pool = plan.pool[place] = max(chosen, 0) + k * (reference >= accidental)
+            if ageing is None and cap is None:
+                prefetch_draw(pools, pool, draw)
         planned += length
         plan.arrived[own] = members + 1
         node += 1
@@ -128,6 +133,17 @@ def plan_batch(
         for reference in range(plan.start[row], plan.internal[row]):
             plan.cited_community[unsigned(reference)] = community[unsigned(plan.target[unsigned(reference)])]
     return node
+
+
+@helper
+def _prefetch_community(plan: Plan, rules: Rules, pools: Pools, own: int) -> None:
+    """Prefetch what is needed to plan a member of this community."""
+    prefetch(plan.arrived, own)
+    prefetch(rules.rho, own)
+    prefetch(rules.budgets, 4 * own)
+    prefetch(rules.accidental, 2 * own)
+    prefetch(pools.base, pools.k + own)
+    prefetch(pools.span, pools.k + own)
 
 
 @helper

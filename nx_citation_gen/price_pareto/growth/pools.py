@@ -102,3 +102,11 @@ def keep_by_age(pools: Pools, ageing: Ageing, pool: int, top: int, slot: int, le
 @helper
 def prefetch_draw(pools: Pools, pool: int, key: int) -> None:
     prefetch(pools.entries, pools.base[unsigned(pool)] + below(key, pools.span[unsigned(pool)]))
+
+
+@helper
+def prefetch_end(pools: Pools, pool: int) -> None:
+    """Prefetch all that `append` will touch."""
+    prefetch(pools.span, pool)
+    prefetch(pools.room, pool)
+    prefetch(pools.entries, pools.base[unsigned(pool)] + pools.size[unsigned(pool)])
