@@ -4,7 +4,7 @@ import numpy as np
 
 from ..basics.arrays import starts_of
 from ..basics.parameters import Array
-from .kernel import Fields, Scratch, grow
+from .kernel import Fields, grow
 from .parameters import Parameters
 
 
@@ -28,7 +28,8 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> t
         first_dormant=starts_of(sizes - m),
         dormant_count=-m,
         dormant=np.empty(N - vigorous, np.int64),
+        picked_by=np.zeros(vigorous, np.int32),
+        weights=np.empty(longest + 2),
     )
-    scratch = Scratch(np.zeros(vigorous, np.int32), np.empty(longest, np.int32), np.empty(longest + 2))
-    grow.over(0, N, key, initial, fields, scratch, community, indptr, indices, work=len(indices) / 4 + 3 * N)
+    grow.over(0, N, key, initial, fields, community, indptr, indices, work=len(indices) / 4 + 3 * N)
     return indptr, indices

@@ -29,27 +29,13 @@ class Fields(NamedTuple):
     first_dormant: Int64s
     dormant_count: Int64s
     dormant: Int64s
-
-
-class Scratch(NamedTuple):
-    """Room for one step."""
-
     picked_by: Int32s  # for each vigorous slot, the last node that dropped it or was redirected to it
-    nodes: Int32s  # the own vigorous nodes that are cited
-    weights: Floats  # of the m + 2 candidates for deactivation
+    weights: Floats  # of one step's m + 2 candidates for deactivation
 
 
 @Kernel
 def grow(
-    start: int,
-    stop: int,
-    key: int,
-    initial: int,
-    fields: Fields,
-    scratch: Scratch,
-    community: Int32s,
-    indptr: Int64s,
-    indices: Int32s,
+    start: int, stop: int, key: int, initial: int, fields: Fields, community: Int32s, indptr: Int64s, indices: Int32s
 ) -> None:
     for node in range(start, min(stop, initial)):
         _place_initial(fields, community[node], node)
@@ -59,12 +45,12 @@ def grow(
         m, first, edge = fields.m[field], fields.first_vigorous[field], indptr[node]
         indptr[node + 1] = edge + m
         if fields.mu[field] > 0:
-            _cite_across_fields(fields, scratch, field, node, branch(node_key, 3), indices, edge)
+            _cite_across_fields(fields, field, node, branch(node_key, 3), indices, edge)
         else:
             for index in range(m):
                 indices[edge + index] = fields.vigorous[first + index]
                 fields.degree[first + index] += 1
-        _wake_and_deactivate(fields, scratch, field, node, node_key)
+        _wake_and_deactivate(fields, field, node, node_key)
 
 
 @helper
@@ -79,18 +65,22 @@ def _place_initial(fields: Fields, field: int, node: int) -> None:
 
 
 @helper
-def _cite_across_fields(
-    fields: Fields, scratch: Scratch, field: int, node: int, key: int, indices: Array, edge: int
-) -> None:
+def _cite_across_fields(fields: Fields, field: int, node: int, key: int, indices: Array, edge: int) -> None:
     """Swap some own vigorous nodes for those of other fields. Both subsets are uniform (Floyd's method)."""
-    m, first, picked_by = fields.m[field], fields.first_vigorous[field], scratch.picked_by
+    m, first, picked_by = fields.m[field], fields.first_vigorous[field], fields.picked_by
     others = len(fields.vigorous) - m
     leaving = min(round_with_carry(fields.mu[field] * m, fields.carry, field, key), others)
     for index in range(leaving):
         last = m - leaving + index
         slot = first + below(branch(key, 2 * index), last + 1)
         picked_by[slot if picked_by[slot] != node else first + last] = node
-
+    place = edge
+    for slot in range(first, first + m):
+        stays = int(picked_by[slot] != node)
+        indices[place] = fields.vigorous[slot]  # written over unless it stays; a branch would be mispredicted
+        fields.degree[slot] += stays
+        place += stays
+    for index in range(leaving):
         last = others - leaving + index
         slot = below(branch(key, 2 * index + 1), last + 1)
         slot, last = slot + m * (slot >= first), last + m * (last >= first)
@@ -98,19 +88,11 @@ def _cite_across_fields(
         picked_by[slot] = node
         indices[edge + m - 1 - index] = fields.vigorous[slot]
         fields.degree[slot] += 1
-    kept = 0
-    for slot in range(first, first + m):
-        stays = int(picked_by[slot] != node)
-        scratch.nodes[kept] = fields.vigorous[slot]
-        fields.degree[slot] += stays
-        kept += stays
-    for index in range(kept):
-        indices[edge + index] = scratch.nodes[index]
 
 
 @helper
-def _wake_and_deactivate(fields: Fields, scratch: Scratch, field: int, node: int, key: int) -> None:
-    m, first, weights = fields.m[field], fields.first_vigorous[field], scratch.weights
+def _wake_and_deactivate(fields: Fields, field: int, node: int, key: int) -> None:
+    m, first, weights = fields.m[field], fields.first_vigorous[field], fields.weights
     count = fields.dormant_count[field]
     woken_place = fields.first_dormant[field] + below(branch(key, 0), count)
     woken = fields.dormant[woken_place]

@@ -14,7 +14,8 @@ from ...native.draws import uniforms
 from ...native.primitives import helper, unsigned
 from ...native.stream import uniform
 
-# A budget's columns: what is left of each. Weights come from the drawn lengths and the densification, or are 1.
+# A budget's columns: what is left of each. A node's weight is 1, or comes from its drawn out-degree
+# and the densification.
 STAYING, LEAVING, MEMBERS, WEIGHT = range(4)
 
 

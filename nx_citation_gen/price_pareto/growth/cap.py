@@ -60,7 +60,7 @@ def count_citation(cap: Cap, community: Array, target: int, simple: bool) -> Non
 
 @helper
 def choose_community(cap: Cap, avoid: int, by_size: bool, key: int) -> int:
-    """A community other than `avoid` whose pool of members is not empty, by its size or else by that pool's."""
+    """A community other than `avoid` whose pool is not empty, in proportion to its size or to that pool's entries."""
     tree = BY_SIZE if by_size else BY_ENTRIES
     skipped = weight_of(cap.communities, tree, avoid) if avoid < len(cap.arrived) else 0
     point = below(key, cap.communities.total[tree] - skipped)

@@ -2,7 +2,7 @@
 
 from ...basics.parameters import Array
 from ...native.kernel import Kernel
-from ...native.primitives import helper, prefetch, seldom, unsigned
+from ...native.primitives import below, helper, prefetch, seldom, unsigned
 from ...native.stream import branch, unit
 from ...native.types import Int32s, Int64s
 from ...sampling.cited import has_cited
@@ -10,7 +10,7 @@ from ...sampling.community_choice import SizeTable
 from .ageing import Ageing, propose
 from .cap import Cap, count_citation, is_full, join
 from .plan import MANY_COMMUNITIES, Plan, Rules, plan_batch
-from .pools import Pools, admit, append, keep_by_age, prefetch_end, try_uniform
+from .pools import Pools, admit, append, keep_by_age, prefetch_end
 from .quotas import FlowQuotas
 from .redraw import Cited, redraw_across, redraw_within
 
@@ -94,7 +94,7 @@ def _count_leaving(quotas: FlowQuotas, plan: Plan, row: int, counting: bool) -> 
 
 @helper
 def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: Ageing | None, cap: Cap | None) -> None:
-    """One try for each reference. No try waits for another, so the processor overlaps them."""
+    """One try for each reference; a failed one gives -1. No try waits for another, so the processor overlaps them."""
     span = pools.span if cap is None else pools.size
     if ageing is not None:
         for reference in range(low, high):
@@ -104,12 +104,13 @@ def _draw(plan: Plan, low: int, high: int, internal: int, pools: Pools, ageing: 
             prefetch(pools.entries, pools.base[pool] + plan.target[place])
     for reference in range(low, high):
         place = unsigned(reference)
-        pool = plan.pool[place]
-        size = pools.size[unsigned(pool)]
+        pool = unsigned(plan.pool[place])
+        size = pools.size[pool]
         if ageing is not None:
             plan.target[place] = keep_by_age(pools, ageing, pool, size, plan.target[place], plan.level[place])
         else:
-            plan.target[place] = try_uniform(pools, pool, size, span[unsigned(pool)], plan.key[place])
+            slot = below(plan.key[place], span[pool])
+            plan.target[place] = pools.entries[unsigned(pools.base[pool] + slot)] if slot < size else -1
         if cap is not None:
             prefetch(cap.free, plan.target[place])
     for reference in range(low, min(high, internal)):
@@ -139,6 +140,7 @@ def _settle(
     for reference in range(low, high):
         target = plan.target[unsigned(reference)]
         if seldom(target < 0 or is_full(cap, target) or (rules.simple and has_cited(cited.edges, node, target, True))):
+            # Adding `offset` to a community gives the pool to draw from: its members, or its urn.
             key, offset = branch(plan.key[reference], -1), pools.k * (reference >= plan.preferential[row])
             cited_community = plan.cited_community[reference] if reference < internal else own
             if reference < internal and quotas is None:

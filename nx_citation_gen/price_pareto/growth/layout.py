@@ -20,7 +20,7 @@ from .redraw import make_cited
 
 SHORT_LIST = 500  # room for reference lists of this length costs nothing
 AMPLE_ROOM = 20_000  # nor do so many entries in the urns
-WEIGHT_UNIT = 7200
+WEIGHT_UNIT = 7200  # the mean of the densifying weights, large enough that rounding them does no harm
 NO_BUDGETS = np.empty((0, 4), np.int64), np.empty((0, 2))
 
 
@@ -28,28 +28,38 @@ def grow_edges(
     model: Parameters, community: Array, sizes: Array, key: int, initial: CitationGraph, simple: bool
 ) -> tuple[Array, Array]:
     """CSR arrays for nodes of known communities, the first of which are `initial`."""
-    given = len(initial)
+    N, k, given, given_edges = len(community), len(sizes), len(initial), initial.number_of_edges()
     # Should the urns or a reference list outgrow their likely room, start again with as much as any graph can use.
     # The graph does not depend on the layout.
     for generous in (False, True):
         indptr, rules, quotas, new_edges = _prepare(model, community, sizes, key, initial, simple, generous)
-        indices = np.empty(initial.number_of_edges() + new_edges, np.int32)
-        indptr[: given + 1], indices[: initial.number_of_edges()] = initial.indptr, initial.indices
-        budgets = rules.budgets.copy()
-        if _run(model, sizes, initial, branch(key, 1), rules, quotas, (community, indptr, indices), generous):
-            indices = indices[: indptr[-1]]
-            if not model.exact_mixing:
-                return indptr, indices
-            return restore_mixing(model.leaving_share, budgets - rules.budgets, community, given, indptr, indices)
-    raise RuntimeError("the urns outgrew the room that any graph can use; please report this, with the model and seed")
+        edges, budgets = given_edges + new_edges, rules.budgets.copy()
+        indices = np.empty(edges, np.int32)
+        indptr[: given + 1], indices[:given_edges] = initial.indptr, initial.indices
+        pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + k)))
+        ageing = make_ageing(np.tile(model.each("q"), 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
+        cap = None if model.max_degree is None else make_cap(model.max_degree, N, k, initial)
+        state = community, indptr, indices, pools, ageing, cap
+        if given and not replay.over(0, given, simple, *state, work=(given_edges + given) / 3):
+            continue
+        scratch = make_size_table(k), make_plan(pools.size[:k].copy(), rules.longest), make_cited(rules.longest, 2 * k)
+        if grow.over(given, N, branch(key, 1), rules, quotas, *state, *scratch, work=new_edges + N + k):
+            break
+    else:
+        raise RuntimeError("the urns outgrew the room for any graph; please report this, with the model and seed")
+    del pools, ageing, state  # their memory is freed before more is needed
+    indices = indices[: indptr[-1]]
+    if model.exact_mixing:
+        return restore_mixing(model.leaving_share, budgets - rules.budgets, community, given, indptr, indices)
+    return indptr, indices
 
 
 def _wanted_lengths(model: Parameters, community: Array, key: int, given: int) -> Array:
     """After a leading 0, the number of references that each node sets out to make."""
     lengths = np.zeros(len(community) + 1, np.int64)
-    steps = (
-        0 if model.out_variance is None else np.minimum(model.each("m"), 9 * model.each("out_variance") ** 0.5).max()
-    )
+    steps = 0  # of the search for one out-degree
+    if model.out_variance is not None:
+        steps = np.minimum(model.each("m"), 9 * model.each("out_variance") ** 0.5).max()
     arrays = model.length_distributions, community, lengths[1:]
     draw_lengths.over(given, len(community), branch(key, 0), *arrays, work=len(community) * (1 + steps / 10) / 4)
     return lengths
@@ -90,29 +100,6 @@ def _densifying_weights(exponent: Array, community: Array, sizes: Array) -> Arra
     """Whole weights whose sum over a community's first r members grows as r to the power `exponent`."""
     rank, size, power = ranks_within(community, len(sizes)), sizes[community], exponent[community]
     return np.rint(WEIGHT_UNIT * size * (((rank + 1) / size) ** power - (rank / size) ** power)).astype(np.int64)
-
-
-def _run(
-    model: Parameters,
-    sizes: Array,
-    initial: CitationGraph,
-    key: int,
-    rules: Rules,
-    quotas: FlowQuotas | None,
-    graph: tuple[Array, Array, Array],
-    generous: bool,
-) -> bool:
-    community, _, indices = graph
-    N, count, edges, q = len(community), len(sizes), len(indices), model.each("q")
-    given, given_edges = len(initial), initial.number_of_edges()
-    cap = None if model.max_degree is None else make_cap(model.max_degree, N, count, initial)
-    pools = make_pools(sizes, _urn_room(model, sizes, edges), int((4.1 if generous else 0.5) * (edges + count)))
-    ageing = make_ageing(np.tile(q, 2), np.tile(sizes, 2), len(pools.entries)) if model.ages else None
-    if given and not replay.over(0, given, rules.simple, *graph, pools, ageing, cap, work=(given_edges + given) / 3):
-        return False
-    plan = make_plan(pools.size[:count].copy(), rules.longest)
-    state = pools, ageing, cap, make_size_table(count), plan, make_cited(rules.longest, 2 * count)
-    return grow.over(given, N, key, rules, quotas, *graph, *state, work=edges - given_edges + N + count)
 
 
 def _most_edges(wanted: Array, given: int, simple: bool) -> tuple[int, int]:

@@ -82,13 +82,6 @@ def admit(pools: Pools, ageing: Ageing | None, community: int, node: int) -> Non
 
 
 @helper
-def try_uniform(pools: Pools, pool: int, top: int, span: int, key: int) -> int:
-    """A uniform entry below `top`, or -1 to try again. `span` is at least `top`."""
-    slot = below(key, span)
-    return pools.entries[unsigned(pools.base[unsigned(pool)] + slot)] if slot < top else -1
-
-
-@helper
 def keep_by_age(pools: Pools, ageing: Ageing, pool: int, top: int, slot: int, level: float) -> int:
     """The entry in a proposed slot, if that is below `top` and its weight above `level`; or else -1."""
     base = pools.base[unsigned(pool)]

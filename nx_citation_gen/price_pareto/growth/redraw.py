@@ -21,7 +21,7 @@ PREFETCH_AHEAD = 8  # draws
 
 
 class Cited(NamedTuple):
-    """What the current node has cited. Entries name their citer, so nothing needs clearing."""
+    """What the current node has cited, and what that leaves of each pool."""
 
     edges: Int64s  # a set
     # For each pool: while `citer` cites, only the slots below `top`, which ends in `era`, are left.
@@ -30,8 +30,8 @@ class Cited(NamedTuple):
     era: Int64s
 
 
-def make_cited(longest_list: int, pool_count: int) -> Cited:
-    return Cited(make_cited_set(longest_list), *[np.zeros(pool_count, np.int64) for _ in range(3)])
+def make_cited(longest: int, pool_count: int) -> Cited:
+    return Cited(make_cited_set(longest), *[np.zeros(pool_count, np.int64) for _ in range(3)])
 
 
 @helper
