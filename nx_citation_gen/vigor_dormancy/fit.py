@@ -72,13 +72,13 @@ def fit(model_class: type[Parameters], G: Any, method: str, seed: Any) -> Fit:
 def _most_likely(counts: Array, N: int, m: int, m0: int) -> tuple[float, float]:
     """The maximum-likelihood alpha under the master equation, and the mean negative log-likelihood there."""
 
-    def surprise(log_alpha: float) -> float:
+    def log_loss(log_alpha: float) -> float:
         equation = MasterEquation(N, m, m0, math.exp(log_alpha))
         survival = np.append(survival_on_grid(equation.grid, equation.mass), np.zeros(len(counts)))
         return -counts @ np.log(1e-12 - np.diff(survival[: len(counts) + 1])) / N
 
     bounds = math.log(LOWEST_ALPHA), math.log(HIGHEST_ALPHA)
-    best = minimize_scalar(surprise, bounds=bounds, method="bounded", options={"xatol": 2e-3})
+    best = minimize_scalar(log_loss, bounds=bounds, method="bounded", options={"xatol": 2e-3})
     return math.exp(best.x) if best.x < bounds[1] - 0.1 else math.inf, float(best.fun)
 
 

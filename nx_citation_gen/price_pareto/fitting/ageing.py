@@ -80,7 +80,7 @@ def expected_log_age(decay: Array, size: Array, nu: Array) -> Array:
 
 
 def estimate_decay(ages: Ages, nu: Array, sizes: Array) -> Array:
-    """Each community's -log(q): the first of these that fits. None; one for all; one for each."""
+    """Each community's -log(q), by the simplest model that fits: no ageing, one q for all, or one for each."""
     weight = _precision(ages.citations, sizes, nu)
 
     def residual(decay: Array) -> Array:

@@ -33,9 +33,9 @@ from .ageing import (
 )
 from .preference import Traffic, seen_preference, solve_rho
 
-REPLICA_EDGES = 15e6
+REPLICA_EDGES = 15e6  # in all the replicas together
 SAME_TIME_SCALE = 0.03  # a smaller difference is chance, and would pass for slow ageing
-FEWEST_TO_EQUALISE = 200
+FEWEST_TO_EQUALISE = 200  # members, for a community to get ageing only because its Gini index is low
 FEWEST_MEMBERS = 10  # for a community's own Gini index to say anything
 
 BORROWED = "rho borrowed for want of members or references"
@@ -103,11 +103,10 @@ class Calibration:
             variance -= (variance + m**2) * (1 - 1 / densification) ** 2
         variance = np.maximum(variance, least_variance(m))
         self.counted = partial(model_class, m=m, out_variance=variance, densification=densification, **mixing)
-        # Without times, ageing is the last means to a Gini index that is plainly below that of rho = 0.
+        # Only ageing can give a Gini index that is plainly below that of rho = 0, so it is used even without times.
         shortfall = waring_gini(self.mean_degree, np.zeros(len(m))) - self.gini
-        self.too_equal = (
-            (self.ages is None) & (self.sizes >= FEWEST_TO_EQUALISE) & (shortfall > 0.025 + 1 / self.sizes**0.5)
-        )
+        beyond_chance = (self.sizes >= FEWEST_TO_EQUALISE) & (shortfall > 0.025 + 1 / self.sizes**0.5)
+        self.too_equal = beyond_chance & (self.ages is None)
         self.no_errors = Errors(*np.zeros((len(Errors._fields), len(m))))
         self.first_nu = self._nu(self.gini, self._decay(self.no_errors))
         self.preference = self._seen_preference(g, degree)

@@ -7,6 +7,7 @@ and nu are first tried on those nodes.
 
 import numpy as np
 from scipy.optimize import minimize_scalar
+from scipy.special import exprel
 
 from ...basics.parameters import Array
 from ...graph.chronology import as_numbers
@@ -14,7 +15,7 @@ from ...graph.citation_graph import CitationGraph
 from ...model.fitting.ages import share_arrived
 from ..parameters import Parameters
 from .ageing import FASTEST, NOTICED
-from .outlook import Future, expected_gains, mean_exp, without_repeats
+from .outlook import Future, expected_gains, without_repeats
 
 RECENT = 0.1  # the share of the nodes that counts as recent
 TREND_SPAN = 0.15  # a trend needs a longer stretch to be seen
@@ -73,7 +74,7 @@ def _best_on_recent(g: CitationGraph, moment: Array, cut: int, future: Future, p
     def shares(decay: Array) -> list[Array]:
         return [weight / (np.bincount(community, weight) + 1e-100)[community] for weight in past.weights(decay)]
 
-    def surprise(nu: Array, by_age: Array, by_citations: Array) -> float:
+    def log_loss(nu: Array, by_age: Array, by_citations: Array) -> float:
         share = by_age + nu[community] * (by_citations - by_age)
         share *= without_repeats(community, share, future.list_length)
         return -gained[cited] @ np.log(share[cited] + 1e-12)
@@ -83,13 +84,13 @@ def _best_on_recent(g: CitationGraph, moment: Array, cut: int, future: Future, p
 
     def best_nu(log_rate: float) -> tuple[float, float]:
         both = shares(decay_of(log_rate))
-        best = minimize_scalar(lambda nu: surprise(np.full(count, nu), *both), bounds=(0, 1), options={"xatol": 5e-3})
+        best = minimize_scalar(lambda nu: log_loss(np.full(count, nu), *both), bounds=(0, 1), options={"xatol": 5e-3})
         return best.fun, best.x
 
     bounds = np.log([0.1, len(g)])
     log_rate = minimize_scalar(lambda log_rate: best_nu(log_rate)[0], bounds=bounds, options={"xatol": 0.02}).x
     least, nu = best_nu(log_rate)
-    if least > surprise(future.nu, *shares(future.decay)) - CLEARLY_BETTER:
+    if least > log_loss(future.nu, *shares(future.decay)) - CLEARLY_BETTER:
         return future
     return future._replace(decay=decay_of(log_rate), nu=np.full(count, nu))
 
@@ -106,13 +107,11 @@ class _Past:
         members = keys + moment[:cut]
         events, self.event = np.unique(np.append(members, keys[self.targets] + moment[sources]), return_inverse=True)
         self.community, members = events // len(g), np.sort(members)
-        first, last, end = (
-            np.searchsorted(members, key) for key in (events, events + 1, (self.community + 1) * len(g))
-        )
+        first, last, end = np.searchsorted(members, [events, events + 1, (self.community + 1) * len(g)])
         self.tied, self.later = last - first, end - last
 
     def weights(self, decay: Array) -> tuple[Array, Array]:
         """Each node's weight by its age, and by its citations: their means over all orders of the tied nodes."""
         rate = decay[self.community]
-        weight = (np.exp(-rate * self.later) * mean_exp(-rate * self.tied))[self.event]
+        weight = (np.exp(-rate * self.later) * exprel(-rate * self.tied))[self.event]
         return weight[: self.cut], np.bincount(self.targets, weight[self.cut :], self.cut)

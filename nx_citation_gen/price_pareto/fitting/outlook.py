@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import exprel  # the mean of exp from 0 to x
 
 from ...basics.parameters import Array
 
@@ -32,7 +33,7 @@ def expected_gains(community: Array, by_age: Array, by_citations: Array, future:
     members, mass = np.bincount(community, by_age), np.bincount(community, by_citations) + 1e-100
     horizon = np.minimum(arrivals, FORGOTTEN / np.maximum(decay * (1 - nu), 1e-100))
     time = members * np.expm1(np.linspace(0, np.log1p(horizon / members), STEPS + 1))
-    fading, added = np.exp(-decay * time), time * mean_exp(-decay * time)
+    fading, added = np.exp(-decay * time), time * exprel(-decay * time)
     age_share_left = members * fading / (members * fading + added)
     steps, rates = np.diff(time, axis=0), citations * trend((time[1:] + time[:-1]) / 2 / np.maximum(arrivals, 1e-100))
 
@@ -43,10 +44,10 @@ def expected_gains(community: Array, by_age: Array, by_citations: Array, future:
         kept = without_repeats(community, now + own_nu * share, list_length)
         # d(share) = (kept * (now + nu * share) - share) d(dilution), solved exactly over the step.
         gone = decay * steps[step]
-        mass, before = mass * np.exp(-gone) + rates[step] * steps[step] * mean_exp(-gone) + 1e-100, mass
+        mass, before = mass * np.exp(-gone) + rates[step] * steps[step] * exprel(-gone) + 1e-100, mass
         length = (np.log(mass / before) + gone)[community]
         growth = np.minimum((kept * own_nu - 1) * length, 1)
-        after = share * np.exp(growth) + kept * now * length * mean_exp(growth)
+        after = share * np.exp(growth) + kept * now * length * exprel(growth)
         after /= np.maximum(np.bincount(community, after), 1)[community]
         gains += (rates[step] * steps[step])[community] * kept * (now + own_nu * (share + after) / 2)
         share = after
@@ -54,16 +55,11 @@ def expected_gains(community: Array, by_age: Array, by_citations: Array, future:
 
 
 def without_repeats(community: Array, share: Array, list_length: Array) -> Array:
-    """The factor on each node's share of the citations. A list cannot repeat one; what hubs lose, the others gain."""
+    """The factor on each node's share of the citations. Hubs lose the repeated ones, and the others gain them."""
     boost = np.ones(len(list_length))
     for _ in range(4):
-        kept = mean_exp(-(boost * list_length)[community] * share)
+        kept = exprel(-(boost * list_length)[community] * share)
         before, boost = boost, 1 / np.maximum(1 - np.bincount(community, share * (1 - kept), len(boost)), 1e-3)
         if (boost - before).max() < 0.02:
             break
     return kept * boost[community]
-
-
-def mean_exp(x: Array) -> Array:
-    """The mean of exp from 0 to x."""
-    return np.divide(np.expm1(x), x, out=np.ones(x.shape), where=x != 0)

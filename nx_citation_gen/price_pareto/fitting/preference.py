@@ -23,7 +23,7 @@ class Traffic:
     """The references within and between communities, as counts."""
 
     def __init__(self, flows: Flows) -> None:
-        references = flows.weight.round()  # without the tokens
+        references = flows.weight.round()  # drops the tiny weights that only keep a flow possible
         between = (flows.source != flows.target) & (references > 0)
         self.count = flows.count
         self.source, self.target, self.weight = flows.source[between], flows.target[between], references[between]
@@ -65,7 +65,7 @@ def solve_rho(traffic: Traffic, nu: Array, seen: Array, informative: Array) -> A
         """Also what each community's nu lacks, and by how much all its internal references would overshoot it."""
         needed = nu * received - traffic.arriving(preference)
         supplied, spare = np.clip(needed, 0, traffic.internal), traffic.internal - needed
-        # Of the two readings that the model allows, take the nearer.
+        # Either some internal references are accidental, or none are and some leaving ones are preferential too.
         beyond = (preference * traffic.leaving > spare) & (spare < 1.5 * SLACK * received)
         rho = np.where(beyond, traffic.internal + preference * traffic.leaving, supplied) / made
         rho[~informative] = np.average(rho[lenders], weights=made[lenders])

@@ -7,7 +7,7 @@ from .master_equation import Citers
 
 
 def citers_of(model: Parameters, multigraph: bool) -> Citers:
-    """A row for each community: outsiders, and then its members by out-degree."""
+    """A row for each community. Its first source is the outsiders, and the others are its members, by out-degree."""
     b, m, p = model.citation_rates[1], model.each("m"), model.communities.shares
     if multigraph:
         return Citers(b[:, None], np.ones((len(b), 1)))
@@ -16,9 +16,8 @@ def citers_of(model: Parameters, multigraph: bool) -> Citers:
     away = np.maximum(m * model.each("rho") - own, 0)
 
     inflow = model.inflow(away)
-    if (
-        model.flows is None
-    ):  # each other leaving reference goes to the same community with chance p / (1 - the citer's p)
+    if model.flows is None:
+        # Each other leaving reference goes to the same community with chance p / (1 - the citer's p).
         others = np.maximum(away * (1 + spread) - 1, 0) / np.maximum(1 - p, 1e-100)
         at_once = 1 + p * model.inflow(away * others) / np.maximum(inflow, 1e-100)
     else:  # each node takes an even share of every flow

@@ -53,9 +53,8 @@ class Steps(NamedTuple):
 def solve(grid: Array, mass: Array, size: float, start: float, a: float, citers: Citers) -> Solution:
     """Grow from `mass`, at the share `start` of the final `size`, with `a` accidental citations a member."""
     most_steps = int(math.log(start) / -math.log1p(SHORTEST_STEP)) + 2
-    steps = Steps(
-        grid, np.append(1 / np.diff(grid), 0), np.full(most_steps + 1, start), np.empty((most_steps, len(grid)))
-    )
+    per_degree = np.append(1 / np.diff(grid), 0)
+    steps = Steps(grid, per_degree, np.full(most_steps + 1, start), np.empty((most_steps, len(grid))))
     mass, outlook, newcomer, scratch = mass.copy(), grid.copy(), np.zeros(most_steps + 1), np.empty((3, len(grid)))
     arrays = citers, citers.at_once.copy(), mass, outlook, newcomer, *scratch
     count = _solve(steps, size, a, *arrays)

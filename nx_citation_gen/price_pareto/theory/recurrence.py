@@ -36,10 +36,10 @@ class Run(NamedTuple):
 
 
 def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
+    """None where the master equation does not apply, or is not accurate enough."""
     present = model.communities.shares > 0
-    if model.ages or model.densifies or model.max_degree is not None or len(scenario.initial):
-        return None
-    if not model._planting.plain:
+    extended = model.ages or model.densifies or model.max_degree is not None or not model._planting.plain
+    if extended or len(scenario.initial):
         return None
     if not scenario.sizes[present].all() or scenario.sizes[~present].any():
         return None
@@ -56,6 +56,8 @@ def recurrence(model: Parameters, scenario: Scenario) -> "Extrapolated | None":
 
 
 class Extrapolated(FromSurvival):
+    """The first `handover` nodes are simulated. Communities that are alike form a class, which is solved once."""
+
     def __init__(self, model: Parameters, scenario: Scenario, handover: int) -> None:
         super().__init__(scenario)
         examples, self.class_of = scenario.equivalent
