@@ -6,7 +6,7 @@ import pytest
 
 import nx_citation_gen as ncg
 from nx_citation_gen.graph.intake import as_citation_graph, from_edges
-from nx_citation_gen.measures import communities, flow, local, order, paths, triads
+from nx_citation_gen.measures import communities, cores, flow, local, order, paths, triads
 from nx_citation_gen.measures.adjacency import references
 from nx_citation_gen.measures.snowball import snowball
 from nx_citation_gen.measures.undirected import undirected
@@ -28,7 +28,7 @@ def shuffled(g, seed):
     return from_edges(len(g), number[g.sources()], number[g.indices]), number
 
 
-def test_triangles_clustering_and_the_giant_component(either_way):
+def test_triangles_clustering_cores_and_the_giant_component(either_way):
     for seed in range(30):
         G = nx.MultiDiGraph(random_digraph(seed))
         U = nx.Graph(G)
@@ -39,6 +39,7 @@ def test_triangles_clustering_and_the_giant_component(either_way):
         assert local.transitivity(u) == pytest.approx(nx.transitivity(U))
         assert local.local_clustering(u) == pytest.approx([nx.clustering(U, node) for node in U])
         assert flow.giant_share(u) == max(map(len, nx.connected_components(U))) / len(U)
+        assert dict(enumerate(cores.core_numbers(u))) == nx.core_number(U)
 
 
 def naive_back_edges(G):
