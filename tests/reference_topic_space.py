@@ -4,7 +4,9 @@ import math
 import random
 
 
-def topic_space(seed, sizes, m, mu, width=5, tail=1, copying=0.45, ageing=0.6, fitness=2, stray=0.6, flows=None):
+def topic_space(
+    seed, sizes, m, mu, width=5, tail=1, copying=0.45, ageing=0.6, fitness=2, stray=0.6, flows=None, copy_tries=8
+):
     """`m` is whole and every `mu * m * size` too. Returns the communities, the lists and the places."""
     rng, N, k = random.Random(seed), sum(sizes), len(sizes)
     community = rng.sample([c for c in range(k) for _ in range(sizes[c])], N)
@@ -60,10 +62,10 @@ def topic_space(seed, sizes, m, mu, width=5, tail=1, copying=0.45, ageing=0.6, f
             out = sum(community[x] != own for x in cited)
             may_leave, may_stay = out < most_out, len(cited) - out < most_in
             surplus, reach = mu * (to_come - len(cited)) - to_leave[own], width * per_paper
-            for attempt in range(0 if len(cited) >= searched else 8, 32):
-                if attempt < 8:
+            for attempt in range(-copy_tries if len(cited) >= searched else 0, 24):
+                if attempt < 0:
                     x = rng.choice(lists[cited[int(searched * rng.random() ** 2)]] or [None])
-                elif attempt < 24:
+                elif attempt < 16:
                     u = 1 - rng.random()
                     far = reach * ((u**-tail - 1) / tail if tail else -math.log(u))
                     spot = place[v] * len(shelf) + rng.choice([-far, far])

@@ -49,6 +49,8 @@ def local_summary(community, lists, place):
     [
         {},
         {"width": 0.3, "tail": 0, "copying": 0.9},
+        {"copying": 1, "copy_tries": 1},
+        {"flows": CYCLE, "copying": 1, "copy_tries": 32},
         {"tail": 2.5, "ageing": 6, "fitness": 0, "copying": 0},
         {"mu": 0.75, "stray": 0, "fitness": 5, "ageing": 0},
         {"mu": 0, "width": 40},

@@ -43,6 +43,7 @@ def topic_space_graph(
     levels: Any = None,
     mu_weight: float | None = None,
     beta: float = 1.5,
+    copy_tries: int = 8,
     label_sets: Any = None,
 ) -> nx.Graph:
     """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
@@ -106,6 +107,8 @@ def topic_space_graph(
         Give the edges a ``weight``, with this share of the total on those that leave their communities.
     beta : float, default 1.5
         With weights, a node's strength is its degree to this power.
+    copy_tries : int, default 8
+        How often a paper tries to copy a reference before it finds one instead. More gives more triangles.
     label_sets : optional
         From :meth:`TopicSpace.fit`, if the graph had overlap, outliers or levels: the real labels that each
         community of `p` stands for.

@@ -9,6 +9,7 @@ from ..graph.chronology import as_numbers
 from ..graph.citation_graph import CitationGraph
 from ..measures.adjacency import references
 from ..measures.communities import first_label_score
+from ..measures.cores import core_numbers
 from ..measures.degrees import assortativity, gini
 from ..measures.flow import depth, giant_share
 from ..measures.leiden import leiden
@@ -46,6 +47,7 @@ class Aims:
         self.real, self.lengths = real, np.bincount(real.out_degree()).cumsum() / len(real)
         self.has_isolated = not (real.in_degree() + real.out_degree()).all()
         self.degrees = np.union1d(np.quantile(real.in_degree(), [0.55, 0.8], method="lower"), [0, 1])
+        self.well_linked = max(np.median(undirected(real).degree()), 4)  # with less, clustering is mostly chance
         self.resolutions = list(RESOLUTIONS) if len(real.truth.names) > 1 else [1]
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
@@ -53,6 +55,8 @@ class Aims:
         closed, partitions = triangles(u), {resolution: leiden(u, key, resolution) for resolution in self.resolutions}
         lengths = np.bincount(length, minlength=len(self.lengths)).cumsum()[: len(self.lengths)] / len(g)
         sources = shuffled(np.arange(len(g), dtype=np.int32), key)[:BATCH].astype(np.int64)
+        core, clustering = core_numbers(u), local_clustering(u, closed)
+        well_linked = clustering[u.degree() >= min(self.well_linked, u.degree().max())]
         aims = [
             Aim("Gini index of in-degrees", gini(degree), 0.015),
             *(Aim(f"share of nodes {_cited_at_most(k)}", np.mean(degree <= k), 0.015) for k in self.degrees),
@@ -67,7 +71,11 @@ class Aims:
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
             Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
-            Aim("mean local clustering", local_clustering(u, closed).mean(), 0.08, 0.002),
+            Aim("mean local clustering", clustering.mean(), 0.08, 0.002),
+            Aim("mean local clustering of well-linked nodes", well_linked.mean(), 0.025, 0.001, slack=6),
+            Aim("spread of their local clustering", well_linked.std(), 0.04, 0.001, slack=6),
+            Aim("mean core number", core.mean(), 0.01, 0.01, slack=6),
+            Aim("spread of the core numbers", core.std(), 0.025, 0.01, slack=6),
             *(
                 Aim(f"modularity that Leiden finds at resolution {resolution}", found, RESOLUTIONS[resolution], slack=4)
                 for resolution, (_, found) in partitions.items()

@@ -29,7 +29,7 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> E
     )
 
     indptr, indices = budget.indptr, np.empty(budget.indptr[-1], np.int32)
-    papers = Papers(place, appeal, arc, model.copying, m)
+    papers = Papers(place, appeal, arc, model.copying, model.copy_tries, m)
     shelf = make_shelf(N, len(indices) / max(N, 1), model.width, model.tail, model.ageing)
     scratch = Scratch(make_cited_set(int(np.diff(indptr).max(initial=0))), *np.zeros((2, len(sizes)), np.int64))
     grow.over(0, N, branch(key, 4), papers, shelf, routes, budget, scratch, indices, work=3 * (len(indices) + N))

@@ -12,7 +12,8 @@ from ..sampling.routes import NO_ROUTE, Routes, destination, route_to
 from .budget import ARRIVED, FEWEST_LEAVING, LEAVING, MOST_LEAVING, REFERENCES, Budget
 from .shelf import EMPTY, NODE_BITS, Shelf, look_near, look_within, make_room, prefetch_place, show
 
-# A reference is proposed by copying, then from nearby, then from a whole arc, until these many tries have failed.
+# A reference is proposed by copying, then from nearby, then from a whole arc. The tries are numbered, and each way
+# ends at one of these numbers. Those of copying start wherever `copy_tries` puts them, which may be below 0.
 COPYING_ENDS, NEARBY_ENDS, ARC_ENDS = 8, 24, 32
 WIDENING = 1.25  # of the search nearby, at each failure
 SLACK = 4  # reference lists: how far a community may run ahead of its mixing, or behind it
@@ -25,6 +26,7 @@ class Papers(NamedTuple):
     appeal: Float32s
     arc: Floats2D  # where each community's arc starts and ends
     copying: float
+    copy_tries: int
     mean_length: Floats  # of each community
 
 
@@ -67,7 +69,7 @@ def grow(
         for made in range(length):
             reference_key, unit_distance = branch(node_key, made), shelf.width * per_paper
             target = cited_community = route = EMPTY
-            for attempt in range(0 if made >= searched else COPYING_ENDS, ARC_ENDS):
+            for attempt in range(COPYING_ENDS - papers.copy_tries * (made >= searched), ARC_ENDS):
                 draw = branch(reference_key, attempt)
                 if attempt < COPYING_ENDS:
                     entry = _copy(routes, indptr, indices, first, searched, draw)

@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import read_only
-from ..basics.parameters import SHARE, Array, PerCommunity, Rule, number, numbers_of, per_community, refuse, up_to
+from ..basics.parameters import (
+    SHARE,
+    Array,
+    PerCommunity,
+    Rule,
+    number,
+    numbers_of,
+    per_community,
+    refuse,
+    up_to,
+    whole_number,
+)
 from ..errors import ParameterError
 from ..graph.citation_graph import CitationGraph
 from ..model.extensions import keyword
@@ -19,7 +30,7 @@ from ..sampling.histogram import length_histogram
 from ..sampling.lengths import checked_variance, length_distributions, spread_of
 from ..sampling.room import Demand
 
-LARGEST = 1e9
+LARGEST, MOST_COPY_TRIES = 1e9, 1000
 WIDTH: Rule = (f"above 0 and at most {LARGEST:g}", lambda width: 0 < width <= LARGEST)
 WEIGHT: Rule = ("between -1000 and 1000", lambda weight: abs(weight) <= 1000)
 RULES = {"width": WIDTH} | dict.fromkeys(["tail", "ageing", "fitness"], up_to(LARGEST))
@@ -46,6 +57,7 @@ class Parameters(Fittable):
     length_by_time: float = parameter("How far later papers have the longer lists.", 0.0)
     length_by_place: float = parameter("How far neighbours on the ring have lists of like length.", 0.0)
     length_by_appeal: float = parameter("How far appealing papers have the longer lists.", 0.0)
+    copy_tries: int = keyword("How often a paper tries to copy a reference before it finds one instead.", 8)
     label_sets: Any = keyword("From a fit: the real labels that each of the model's communities stands for.", None)
 
     def check_parameters(self) -> None:
@@ -54,6 +66,7 @@ class Parameters(Fittable):
             self._check_label_sets()
         self.keep(m=per_community("m", self.m, count, up_to(LARGEST)))
         self.keep(**{name: number(name, getattr(self, name), rule) for name, rule in RULES.items()})
+        self.keep(copy_tries=whole_number("copy_tries", self.copy_tries, 1, MOST_COPY_TRIES))
         if self.mu is not None:
             self.keep(mu=per_community("mu", self.mu, count, SHARE))
         elif self.flows is None and count > 1:
@@ -72,6 +85,7 @@ class Parameters(Fittable):
     def _check_label_sets(self) -> None:
         if not isinstance(self.label_sets, LabelSets):
             self.keep(label_sets=LabelSets(self.label_sets))
+        self.keep(fitted_nodes=self.label_sets.nodes)
         if self.label_sets.count != len(self.communities):
             refuse("p", f"one share for each of the {self.label_sets.count:,} label_sets", self.p)
         if self.mu is not None or self.flows is None or self.labels is not None or not self._planting.plain:
