@@ -9,7 +9,6 @@ import pytest
 from checks import assert_simple_and_acyclic, checksum_of
 
 import nx_citation_gen as ncg
-from nx_citation_gen.model.fitting.replicas import Replicas
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +28,10 @@ def assert_like(replica, real):
 @pytest.mark.parametrize("N", [12, 20, 50, 150, 500, 1400, 5000])
 def test_many_tiny_communities_cost_no_edges(crumbled, N):
     fitted, sizes = crumbled.model, np.bincount(crumbled.graph.community)
-    space = ncg.TopicSpace(fitted.p, fitted.m, fitted.mu, flows=fitted.flows, lengths=[5, 3, 3, 3, 2, 2, 1, 1, 1])
+    lengths = [5, 3, 3, 3, 2, 2, 1, 1, 1]
+    space = ncg.TopicSpace(fitted.p, fitted.m, fitted.mu, flows=fitted.flows, lengths=lengths, fitted_nodes=1400)
     for seed in range(5):
-        for replica in crumbled.replica(seed, N=N), Replicas(space, sizes, N).sample(seed):
+        for replica in crumbled.replica(seed, N=N), space.sample(N, seed):
             assert len(replica) == N
             assert_simple_and_acyclic(replica)
             assert_like(replica, crumbled.graph)
@@ -46,6 +46,17 @@ def test_the_saved_model_makes_the_same_replicas(crumbled):
     assert ncg.sweep(model, 50, {"rho": [0.3]}, 1)["mixing"][0] == pytest.approx(ncg.mixing(crumbled.graph), abs=0.01)
     with pytest.raises(ncg.ParameterError, match="no room"):
         ncg.PricePareto(**model.parameters).sample(50)
+
+
+@pytest.mark.parametrize("N", [50, 1400])
+def test_the_theory_of_a_fitted_model_is_that_of_its_replicas(crumbled, N):
+    model, replica = crumbled.model, crumbled.model.sample(N, 1)
+    edges = np.mean([model.sample(N, seed).number_of_edges() for seed in range(20)])
+    # Theory stops at a standard error of 0.3% of the total, and one replica is within 0.5% of its aim.
+    assert model.expected_degree_sequence(N).sum() == pytest.approx(edges, rel=0.005)
+    assert model.expected_mixing(N) == pytest.approx(ncg.mixing(crumbled.graph), abs=0.01)
+    assert len(model.expected_degree_sequence(N, community=0)) == np.count_nonzero(replica.community == 0)
+    assert ncg.expected_degree_sequence(replica).sum() == pytest.approx(replica.number_of_edges())
 
 
 def test_a_small_replica_keeps_the_share_of_its_nodes_that_are_in_tiny_communities(crumbled):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import count, filterfalse, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import networkx as nx
 import numpy as np
@@ -223,7 +223,8 @@ class Model(Process, metaclass=_ModelType):
         if N is not None:
             from .theory.simulation import mean_mixing
 
-            return mean_mixing(self, whole_number("N", N), community)
+            N = whole_number("N", N)
+            return mean_mixing(self._for_theory(Scenario(self, N, self.starting_graph(N, None), False)), community)
         if (leaving := self.leaving_share) is None:
             raise ParameterError(f"{type(self).__name__} does not state its mixing in the limit; give N")
         if community is not None:
@@ -333,6 +334,12 @@ class Model(Process, metaclass=_ModelType):
         expected_sizes(self, N, initial := self.starting_graph(N, None))
         check_request(self, N, initial, multigraph=False)
 
+    def _for_theory(self, scenario: Scenario) -> Scenario:
+        """The scenario as it is to be simulated. Theory refuses what `sample` would."""
+        if scenario.membership is None:
+            check_request(self, scenario.N, scenario.initial, scenario.multigraph)
+        return scenario
+
     @property
     def _from_a_fit(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FROM_A_FIT if getattr(self, name, None)}
@@ -366,10 +373,8 @@ def finite_prediction(model: Model, scenario: Scenario) -> Prediction:
     from .theory.simulation import Simulated
 
     memory.require("arrays", scenario.N, 0)
-    if scenario.membership is None:
-        check_request(model, scenario.N, scenario.initial, scenario.multigraph)
-    scenario = replace(scenario, model=model._for_theory())
-    return model.recurrence(scenario) or Simulated(scenario)
+    scenario = model._for_theory(scenario)
+    return cast(Model, scenario.model).recurrence(scenario) or Simulated(scenario)
 
 
 @lru_cache(maxsize=6)  # users ask about one community after another

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from ..basics.parameters import SHARE, Array, number, up_to
 from ..errors import ParameterError
@@ -11,6 +11,7 @@ from ..sampling.planting.request import Planting, checked_planting
 from ..sampling.routes import make_routes
 from ..truth.truth import Truth
 from .base import Model
+from .theory.prediction import Scenario
 
 NEARLY_ALL = 0.99  # of the edges: what is promised with any of these keywords
 SMALL = 200_000  # edges; with fewer, chance matters, and a trial graph costs little
@@ -48,8 +49,10 @@ class Weighted(Model):
 
         return with_weights(g, self.mu_weight, self.beta)
 
-    def _for_theory(self) -> Self:
-        return self if self.mu_weight is None else replace(self, mu_weight=None)
+    def _for_theory(self, scenario: Scenario) -> Scenario:
+        """Weights have no bearing on the degrees."""
+        scenario = super()._for_theory(scenario)
+        return scenario if self.mu_weight is None else replace(scenario, model=replace(self, mu_weight=None))
 
     def _needs_trial(self, sizes: Array, initial: CitationGraph) -> bool:
         if self.mu_weight is None:

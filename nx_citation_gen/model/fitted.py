@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ..basics.parameters import whole_number
 from ..graph.citation_graph import CitationGraph
 from .delivery import deliver
 from .extensions import Plantable
+from .theory.prediction import Scenario
 
 if TYPE_CHECKING:
     from .fitting.replicas import Replicas
@@ -28,19 +27,35 @@ class Fittable(Plantable):
         if self.fitted_nodes is not None:
             self.keep(fitted_nodes=whole_number("fitted_nodes", self.fitted_nodes, 1))
 
-    def _replicas(self, N: int, multigraph: bool) -> Replicas | None:
-        """None unless the model is as a fit leaves it: without exact sizes, a cap or the further keywords."""
+    def _makes_replicas(self, N: int, multigraph: bool) -> bool:
+        """Whether the model is as a fit leaves it: without exact sizes, a cap or the further keywords."""
         if not self.fitted_nodes or self._demand is None or N < 2 or multigraph or self.communities.sizes is not None:
-            return None
-        if self._demand.max_degree or self.mu_weight is not None or not self._planting.plain:
-            return None
+            return False
+        return not self._demand.max_degree and self.mu_weight is None and self._planting.plain
+
+    def _new_replicas(self, N: int) -> Replicas:
         from .fitting.replicas import Replicas
 
-        return Replicas(self, np.rint(self.communities.shares * self.fitted_nodes).astype(np.int64).clip(min=1), N)
+        return Replicas(self, N)
+
+    def _replicas(self, N: int) -> Replicas:
+        """A loop over seeds sets them up once."""
+        replicas = vars(self).get("_last_replicas")
+        if replicas is None or replicas.N != N:
+            self.keep(_last_replicas=(replicas := self._new_replicas(N)))
+        return replicas
 
     def _check_request(self, N: int) -> None:
-        if self._replicas(N, False) is None:
+        if self._makes_replicas(N, False):
+            self._replicas(N)
+        else:
             super()._check_request(N)
+
+    def _for_theory(self, scenario: Scenario) -> Scenario:
+        if len(scenario.initial) or not self._makes_replicas(scenario.N, scenario.multigraph):
+            return super()._for_theory(scenario)
+        replicas = self._replicas(scenario.N)
+        return replace(scenario, model=replicas.model, replica=replicas.sample)
 
     def _sample(
         self,
@@ -52,7 +67,7 @@ class Fittable(Plantable):
         form: str = "arrays",
         grow: Callable[..., CitationGraph] = deliver,
     ) -> CitationGraph:
-        if initial_graph is not None or (replicas := self._replicas(whole_number("N", N), multigraph)) is None:
+        if initial_graph is not None or not self._makes_replicas(N := whole_number("N", N), multigraph):
             return super()._sample(N, key, initial_graph, multigraph, latent, form, grow)
-        g = self._finished(replicas.sample(key, multigraph=multigraph, latent=latent, form=form))
+        g = self._finished(self._replicas(N).sample(key, multigraph=multigraph, latent=latent, form=form))
         return g.unchecked_copy(model=g.model and self)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -128,10 +128,6 @@ class Process(ABC):
     def _finished(self, g: CitationGraph) -> CitationGraph:
         """The graph with whatever is added once its edges are known."""
         return g
-
-    def _for_theory(self) -> Self:
-        """The process without what has no bearing on the degrees."""
-        return self
 
     def _assign(self, N: int, key: int, initial: CitationGraph) -> tuple[Array, Array]:
         """Each node's community, and the communities' sizes."""

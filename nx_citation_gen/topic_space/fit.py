@@ -11,7 +11,6 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
 from ..measures.degrees import ks_distance
 from ..model.fitting.age_match import NEAR_ENOUGH, ageing_factor
-from ..model.fitting.cover_replicas import CoverReplicas
 from ..model.fitting.flows import counted_flows
 from ..model.fitting.label_sets import blocks_of
 from ..model.fitting.observed import observe
@@ -32,6 +31,7 @@ SEARCH_EDGES, MOST_SEARCH_EDGES = 50_000, 500_000
 SEARCH_WORK, FEWEST_ROUNDS, MOST_ROUNDS = 1e7, 12, 18
 FLOW_WORK = 20  # a flow between two communities counts as so many edges, since most proposals miss a narrow one
 FULL_SIZE_WORK = 6e6  # likewise for the replicas of full size, though there are always a few
+COPY_TRIES = 32  # real reference lists cohere more than the default gives, and narrow flows reject most tries
 LENGTH_STEPS, CLOSE_LENGTHS, FEW_NODES = 5, 0.01, 20  # a count of few nodes is mostly chance, and is hardly corrected
 
 
@@ -59,14 +59,14 @@ def _even(start: float, low: float, high: float, steps_per_unit: float) -> Range
 
 
 SEARCHED = {
-    "width": Range(2, 0.01, 2000, 1, 0.2),
+    "width": Range(0.5, 0.01, 2000, 1, 0.2),
     "tail": _even(1, 0, 4, 2.5),
-    "copying": _even(0.55, 0, 0.98, 5),
+    "copying": _even(0.75, 0, 1, 5),
     "ageing": Range(1.5, 0, 10_000, 1.7, 1),
     "fitness": _even(2, 0, 5, 1.5),
     "stray": _even(0.6, 0, 1, 5),
     "length_by_time": _even(0, -2, 3, 2.5),
-    "length_by_place": _even(0.4, 0, 4, 2),
+    "length_by_place": _even(0.8, 0, 4, 2),
     "length_by_appeal": _even(0, -2, 3, 2.5),
 }
 
@@ -74,10 +74,10 @@ SEARCHED = {
 def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: Any) -> Fit:
     key = key_from(seed)
     g, notes = observe(G, community, branch(key, 0), simple=True, time=time, whole_truth=True)
-    counted, aims = model_class(**_counted(g)), Aims(g)
+    counted, aims = model_class(**_counted(g), copy_tries=COPY_TRIES, fitted_nodes=len(g)), Aims(g)
     small = _search_nodes(g, len(counted.communities))
-    counted = counted.with_parameters(lengths=_lengths_to_deal(g, _replicas(g, counted, small), branch(key, 5)))
-    full_size = _replicas(g, counted, len(g))
+    counted = counted.with_parameters(lengths=_lengths_to_deal(g, counted._replicas(small), branch(key, 5)))
+    full_size = counted._replicas(len(g))
     # How many papers need adopting depends on the rest, so it cannot be counted unless it is all of them.
     searched = SEARCHED | ({"adopted": _even(0.7, 0, 1, 3)} if aims.has_isolated else {})
     flow_work = 0 if counted.flows is None else FLOW_WORK * len(counted.flows.weight)
@@ -107,7 +107,7 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     start[ageing] = searched["ageing"].position(
         _with_real_ages(values_at(start), g, full_size, branch(key, 2))["ageing"]
     )
-    misfits = misfit_with(full_size if small == len(g) else _replicas(g, counted, small)), misfit_with(full_size)
+    misfits = misfit_with(counted._replicas(small)), misfit_with(full_size)
     best = values_at(search(*misfits, start, np.array(bounds), full_runs.tolist(), branch(key, 1)))
 
     best = _giving_way_to_ages(_with_real_ages(best, g, full_size, branch(key, 3)), g, full_size, branch(key, 4))
@@ -117,10 +117,6 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     )
     result = Fit if g.truth.plain else CoverFit
     return result(counted.with_parameters(**best), "search", g, tuple(notes), statistics=statistics)
-
-
-def _replicas(g: CitationGraph, model: Parameters, N: int) -> Replicas:
-    return Replicas(model, np.bincount(g.community), N) if g.truth.plain else CoverReplicas(model, N)
 
 
 def _lengths_to_deal(g: CitationGraph, replicas: Replicas, key: int) -> Array:

@@ -83,12 +83,13 @@ class TopicSpace(Parameters):
 
         return faster_prediction(self, scenario)
 
-    def _replicas(self, N: int, multigraph: bool) -> Replicas | None:
-        if self.label_sets is None:
-            return super()._replicas(N, multigraph)
+    def _makes_replicas(self, N: int, multigraph: bool) -> bool:
+        return self.label_sets is not None or super()._makes_replicas(N, multigraph)
+
+    def _new_replicas(self, N: int) -> Replicas:
         from ..model.fitting.cover_replicas import CoverReplicas
 
-        return CoverReplicas(self, whole_number("N", N, 1))
+        return super()._new_replicas(N) if self.label_sets is None else CoverReplicas(self, whole_number("N", N, 1))
 
     def _check_community(self, community: int | None) -> None:
         """All of the theory asks this first."""

@@ -4,15 +4,10 @@ import numpy as np
 
 from ..basics.parameters import Array
 from ..measures.communities import leaving_by_level
-from ..model.fitting.cover_replicas import CoverReplicas
-from ..model.fitting.replicas import Replicas
 from ..model.fitting.result import Fit
 
 
 class CoverFit(Fit):
-    def _replicas(self, N: int) -> Replicas:
-        return CoverReplicas(self.model, N)
-
     def _estimates(self) -> dict[str, Array]:
         """Counted over each community's members. With overlap, `p` sums to more than 1."""
         (nodes, community), references = self.graph.truth.memberships(), self._summary.references

@@ -11,7 +11,7 @@ from ...native.draws import uniforms
 from ...native.stream import branch
 from ..base import Model
 from .label_sets import edge_kinds
-from .replicas import Replicas
+from .replicas import Replicas, fitted_sizes
 from .top_up import CLOSE_MIXING, FAITHFUL_ROUNDS, draw_places, first_of_each, topped_up, with_pairs
 
 MOST_COUNTED_BLOCKS = 1500  # the room between more blocks is not counted pair by pair
@@ -25,13 +25,13 @@ class CoverReplicas(Replicas):
 
     def __init__(self, model: Model, N: int) -> None:
         self.label_sets, flows = model.parameters["label_sets"], model.parameters["flows"]
-        sizes = np.rint(model.communities.shares * self.label_sets.nodes).astype(np.int64).clip(min=1)
+        sizes = fitted_sizes(model)
         references = (sizes * model.each("m"))[flows.source] * N / sizes.sum()
         self.flows, self.due = flows, references * flows.weight / np.bincount(flows.source, flows.weight)[flows.source]
         self.flow_kinds = edge_kinds(self.label_sets.truth(np.arange(len(sizes))), flows.source, flows.target)
         self.kinds, kind = np.unique(self.flow_kinds, return_inverse=True)
         self.totals = np.diff(np.bincount(kind, self.due).cumsum().round(), prepend=0).astype(np.int64)
-        super().__init__(model.with_parameters(label_sets=None, mu_weight=None), sizes, N)
+        super().__init__(model.with_parameters(label_sets=None, mu_weight=None), N)
         self.totals = np.minimum(self.totals, self._room_by_kind(self.sizes))
 
     def _has_room(self, sizes: Array, totals: Array) -> bool:

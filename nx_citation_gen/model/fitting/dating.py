@@ -48,7 +48,7 @@ def in_order_with_notes(g: CitationGraph, notes: list[str]) -> CitationGraph:
         raise ParameterError(
             f"{later:,} of {g.number_of_edges():,} references go to later nodes, so the edges or the times run "
             "backwards. Edges must point from the citing node to the cited one: read the file with reverse=True "
-            "(--reverse), or fit with time=False"
+            "(--reverse), or with columns=(citing, cited) (--columns) if it has a header, or fit with time=False"
         )
     ends = g.node_data["time"][[np.nanargmin(times), np.nanargmax(times)]]
     first, last = (f"{end:.10g}" if ends.dtype.kind == "f" else end for end in ends)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...basics.parameters import Array
 from ...graph.citation_graph import CitationGraph
 from ...graph.counts import STEP
 from ...native.kernel import Kernel
@@ -26,12 +27,16 @@ def counted_flows(g: CitationGraph) -> Flows:
         pairs = (g.community.astype(np.int64) * count).repeat(g.out_degree()) + g.community[g.indices]
         pairs, references = np.unique(pairs, return_counts=True)
         source, target = np.divmod(pairs, count)
-    closed = np.flatnonzero(np.bincount(source[source != target], minlength=count) == 0)
-    if count > 1 and len(closed):
-        second, largest = np.argsort(np.bincount(g.community), kind="stable")[-2:]
-        source, target = np.append(source, closed), np.append(target, np.where(closed == largest, second, largest))
-        references = np.append(references, np.full(len(closed), TOKEN))
-    return Flows({"source": source, "target": target, "weight": references}, count)
+    closed = (np.bincount(source[source != target], minlength=count) == 0) & (count > 1)
+    return with_token_flows(source, target, references, np.flatnonzero(closed), np.bincount(g.community))
+
+
+def with_token_flows(source: Array, target: Array, weight: Array, needy: Array, sizes: Array) -> Flows:
+    """The flows, and a negligible one from each of the `needy` communities to the largest other one."""
+    by_size = np.argsort(sizes, kind="stable")
+    token_target = by_size[-1 - (needy == by_size[-1])]
+    entries = np.append(source, needy), np.append(target, token_target), np.append(weight, np.full(len(needy), TOKEN))
+    return Flows(dict(zip(("source", "target", "weight"), entries, strict=True)), len(sizes))
 
 
 @Kernel

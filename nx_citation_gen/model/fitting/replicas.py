@@ -17,7 +17,7 @@ from ...sampling.rounding import round_at_random
 from ...sampling.sizes import sizes_in_proportion
 from ..base import Model
 from ..process import realise
-from .flows import TOKEN
+from .flows import with_token_flows
 from .top_up import with_edge_counts
 
 SMALL_LOSS = 0.05  # the share of the inner edges that may move to other communities, so that all can be kept
@@ -25,15 +25,13 @@ MOST_EQUAL_PARTS = 100
 
 
 class Replicas:
-    """Graphs of `N` nodes from a model that was fitted to communities of the given `sizes`."""
+    """Graphs of `N` nodes from a fitted model that sets its mixing."""
 
     keeps_all = True  # whether a smaller replica has every community, if there is room
 
-    def __init__(self, model: Model, sizes: Array, N: int) -> None:
-        self.N, self.wanted, self.directions = N, None, 1 if model.acyclic else 2
-        if model._demand is None:  # the papers' own processes do not set the mixing
-            self.model = model.with_parameters(p=_in_proportion(sizes, N, _largest(sizes, N)))
-            return
+    def __init__(self, model: Model, N: int) -> None:
+        assert model._demand is not None
+        self.N, self.directions, sizes = N, 1 if model.acyclic else 2, fitted_sizes(model)
         m, mu = model.each("m"), model._demand.mu
         per_member = np.array([m * (1 - mu), m * mu])  # the references that stay, and those that leave
         edges = round(N * (sizes @ m) / sizes.sum())
@@ -62,7 +60,16 @@ class Replicas:
         return bool((_room(sizes).sum(axis=1) * self.directions >= totals).all())
 
     def _finished(self, g: CitationGraph, key: int) -> CitationGraph:
-        return g if self.wanted is None else with_edge_counts(g, self.wanted, self.directions, key)
+        return with_edge_counts(g, self.wanted, self.directions, key)
+
+
+def fitted_sizes(model: Model) -> Array:
+    return np.rint(model.communities.shares * model._from_a_fit["fitted_nodes"]).astype(np.int64).clip(min=1)
+
+
+def largest_in_proportion(sizes: Array, N: int) -> Array:
+    """Sizes that sum to `N`. With more communities than nodes, the smallest get none."""
+    return _in_proportion(sizes, N, np.sort(np.argsort(-sizes, kind="stable")[:N]))
 
 
 def _sizes_to_try(sizes: Array, inner_degree: Array, N: int, keep_all: bool) -> Iterator[Array]:
@@ -81,10 +88,6 @@ def _sizes_to_try(sizes: Array, inner_degree: Array, N: int, keep_all: bool) -> 
         yield _in_proportion(np.ones(len(sizes)), N, order[:count])
     for second in range(N // 2, 0, -1) if len(sizes) > 1 and N < 10_000 else ():  # nearly complete graphs
         yield np.bincount(order[:2], [N - second, second], len(sizes)).astype(np.int64)
-
-
-def _largest(sizes: Array, count: int) -> Array:
-    return np.sort(np.argsort(-sizes, kind="stable")[:count])
 
 
 def _in_proportion(sizes: Array, N: int, kept: Array) -> Array:
@@ -124,15 +127,9 @@ def _with_edges(model: Model, sizes: Array, wanted: Array) -> Model:
 
 
 def _flows_among(flows: Flows | None, sizes: Array) -> Flows | None:
-    """Without the communities that are left out. Each keeps a token flow to the largest, to have somewhere to go."""
+    """Without the communities that are left out. The others may lose all their targets, so each gets a token flow."""
     present = np.flatnonzero(sizes)
     if flows is None or len(present) < 2:
         return None
-    second, largest = np.argsort(sizes, kind="stable")[-2:]
     kept = (sizes[flows.source] > 0) & (sizes[flows.target] > 0)
-    entries = {
-        "source": np.append(flows.source[kept], present),
-        "target": np.append(flows.target[kept], np.where(present == largest, second, largest)),
-        "weight": np.append(flows.weight[kept], np.full(len(present), TOKEN)),
-    }
-    return Flows(entries, len(sizes))
+    return with_token_flows(flows.source[kept], flows.target[kept], flows.weight[kept], present, sizes)

@@ -15,7 +15,7 @@ from ...native.stream import branch, key_from
 from ..base import Model
 from .ages import replica_times
 from .quality import Quality, Statistic, Summary
-from .replicas import Replicas
+from .replicas import largest_in_proportion
 
 LEVEL: Rule = ("above 0 and below 1", lambda level: 0 < level < 1)
 PRINTED_COMMUNITIES, NAMED_COMMUNITIES = 30, 5
@@ -111,7 +111,12 @@ class Fit:
         realism, compare
         """
         N = len(self.graph) if N is None else whole_number("N", N, 1)
-        g = (self._full_size_replicas if len(self.graph) == N else self._replicas(N)).sample(key_from(seed))
+        model = self._resized(N)
+        if "fitted_nodes" not in model._from_a_fit:  # the papers' own processes do not set the mixing
+            model = model.with_parameters(p=largest_in_proportion(np.bincount(self.graph.community), N))
+        elif N == 1:
+            raise ParameterError("one node is too few for the fitted graph's references")
+        g = model.sample(N, seed)
         if "time" not in self.graph.node_data:
             return g
         return g.unchecked_copy(node_data={"time": replica_times(self.graph, N)})
@@ -281,13 +286,6 @@ class Fit:
             sections.append(([dict(zip(names, row, strict=True)) for row in cells], []))
         sections[-1][1].append(self.verdict)
         return sections
-
-    def _replicas(self, N: int) -> Replicas:
-        return Replicas(self._resized(N), np.bincount(self.graph.community), N)
-
-    @cached_property
-    def _full_size_replicas(self) -> Replicas:
-        return self._replicas(len(self.graph))
 
     @cached_property
     def _summary(self) -> Summary:

@@ -36,6 +36,7 @@ class Scenario:
     membership: Array | None = None
     ranked: bool = False  # the question is about the largest degrees, which fewer recurrences get right
     whole_graph: bool = False  # it is about the whole graph, not a community
+    replica: Callable[[int], CitationGraph] | None = None  # how a fitted model makes its graph for a key
 
     @cached_property
     def sizes(self) -> Array:
@@ -79,6 +80,8 @@ class Scenario:
         def run(number: int) -> Result:
             key, community = branch(THEORY_KEY, number), None if self.membership is None else self.membership[:nodes]
             if community is None and nodes == self.N:
+                if self.replica is not None:
+                    return measure(self.replica(key))
                 return measure(deliver(self.model, nodes, key, self.initial, self.multigraph))
             if community is None:
                 community = by_chance.assign(nodes, branch(key, 0), self.initial.community)[0]

@@ -13,7 +13,6 @@ from ...graph.counts import leaving_references, ranks_within
 from ...graph.selection import select
 from ...measures.degrees import gini_by_community, sorted_within
 from ...truth.mixing import leaving_edges
-from ..process import Process
 from .prediction import FromSurvival, Scenario
 from .smoothing import smoothed
 
@@ -178,8 +177,8 @@ class Simulated(FromSurvival):
         return keys, counts, gini.values
 
 
-def mean_mixing(model: Process, N: int, community: int | None) -> float:
-    scenario, mixing = Scenario(model._for_theory(), N, model.starting_graph(N, None), False), Means(())
+def mean_mixing(scenario: Scenario, community: int | None) -> float:
+    mixing = Means(())
     for leaving, made in scenario.runs(lambda g: _references(g, community), _most_runs(scenario)):
         mixing.add(leaving, made)
         if mixing.settled(8, 0, 0.001):

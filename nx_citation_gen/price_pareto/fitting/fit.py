@@ -72,7 +72,8 @@ def _advice(g: CitationGraph, model: Parameters, method: str, decay: bool) -> li
     if mostly_on_a_bound and not dated and _lists_are_more_unequal_than_citations(g):
         advice.append(
             "The out-degrees are far more unequal than the in-degrees, so the columns may be reversed. Edges must "
-            "point from the citing node to the cited one; if they do not, read the file with reverse=True (--reverse)."
+            "point from the citing node to the cited one; if they do not, read the file with reverse=True (--reverse), "
+            "or with columns=(citing, cited) (--columns) if it has a header."
         )
     return advice
 

@@ -30,6 +30,8 @@ class PriceParetoFit(Fit):
 
     def _resized(self, N: int) -> Model:
         """More arrivals in the same time each age the others less."""
+        if len(self.graph) == N:
+            return self.model
         q = np.maximum(np.power(self.model.parameters["q"], len(self.graph) / N), 1e-100)
         return self.model.with_parameters(q=q.tolist())
 
