@@ -23,12 +23,12 @@ for seed in range(50):
     factors.append(1 / np.sum(1 / (alpha + degree.reshape(steps, m)), axis=1))
 _, ax = plt.subplots(figsize=(5, 3.2), layout="constrained")
 ax.plot(np.mean(factors, axis=0))
-ax.set(xlabel="step", ylabel="gamma - 1, over the m vigorous nodes")
+ax.set(xlabel="step", ylabel="normalisation factor, gamma - 1")
 plt.show()
 
 # %%
-# Figures 2, 3 and 4: total degrees in 100,000 nodes, with equations 9, 12 and 16. The paper leaves the tipping
-# point open; here it is m.
+# Figures 2, 3 and 4: total degrees in 100,000 nodes, with equations 9, 12 and 16. The paper does not give k_c,
+# the degree at which the exponential distribution turns into the power law. Here it is m.
 
 panels = {
     "alpha = m + 2": (lambda m: m + 2, paper.power_law_density),

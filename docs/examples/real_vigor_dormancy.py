@@ -2,8 +2,14 @@
 Vigor-dormancy paper: Figure 5, on real data
 ============================================
 
-Run it as ``python real_vigor_dormancy.py cit-HepTh.txt.gz``.
+Run it as ``python real_vigor_dormancy.py cit-HepTh.txt.gz``. It fits the model by the paper's scan and by maximum
+likelihood, and draws the real in-degrees beside those of each fit. On Hep-th:
+
+.. image:: /_static/hep_th.png
+   :alt: The in-degrees of Hep-th, and those of the two fits
 """
+
+# sphinx_gallery_thumbnail_path = "_static/hep_th.png"
 
 import sys
 
