@@ -173,6 +173,7 @@ def test_an_undirected_file_that_lists_both_ways_is_not_doubled(read):
         ("doi,cited_by\n10.1/a,3\n10.1/b,5\n", "not ids of one kind"),
         ("pmid,year,cited_by\n1,1999,2 3\n", r"columns=\('cited_by', 'pmid'\)"),
         ("Alpha\tcites\tBeta\nGamma\textends\tBeta\n", "unclear which"),
+        ("citing,cited\n\u00e9,a\ne\u0301,a\n", r"\\xe9 and e\\u0301 may be one or two"),
         ("citing,cited\nW1,https://openalex.org/W2\nW2,W3\n", "one or two"),
     ],
 )
@@ -219,6 +220,7 @@ def test_labels(read, text, labels):
         ("1,a\n2,a\n3,b\n2,b\n2,a\n3,\n", "a", "b"),
         ("id,community\n1,a\n2,a; b\n3,b\n", "a", "b"),
         ('id,field\n1,"a, c;d"\n2,"a, c;d|b"\n3,b\n', "a, c;d", "b"),
+        ("id,field\n1,R&D\n2,R&D;Caf&eacute; &amp; bar\n3,Caf&eacute; &amp; bar\n", "R&D", "Caf&eacute; &amp; bar"),
         ("id,community\n1,4\n2,4 5\n3,5\n", 4, 5),
         ("1 4\n2 4 5\n3 5\n", 4, 5),
         ("1\t4 \n2\t4 5 \n3\t5 \n", 4, 5),

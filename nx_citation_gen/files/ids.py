@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -64,7 +65,9 @@ def check_spelt_one_way(names: Any, what: str, loosely: bool = False) -> None:
         usual = pc.utf8_ltrim(pc.utf8_lower(usual), "0") if loosely else usual
         twins = names.take(pc.index_in(usual, usual))
         if (row := first_row(pc.not_equal(names, twins))) is not None:
-            one, other = sorted(repr(side[row].as_py())[1:-1] for side in (names, twins))
+            pair = [names[row].as_py(), twins[row].as_py()]
+            shown = ascii if len({normalize("NFC", name) for name in pair}) == 1 else repr  # or they would look alike
+            one, other = sorted(shown(name)[1:-1] for name in pair)
             raise ParameterError(f"the {what}s {one} and {other} may be one or two; write each {what} one way")
 
 

@@ -1,5 +1,6 @@
 """Cells that hold several labels: between bars or semicolons, as numbers in a row, or as a printed list."""
 
+import html
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -40,8 +41,8 @@ def with_levels(columns: Mapping[str, Array], chosen: Sequence[Array], exact: Co
 def lists_in(cells: Any) -> dict[str, list[Any]]:
     """The labels in each text; or nothing, if each text is one label."""
     texts = {cell for cell in cells if type(cell) is str}
-    mark = r"\|" if any("|" in text for text in texts) else "(?<!&amp);"
-    lists = {text: _labels(text, mark) for text in sorted(texts)}
+    bars = any("|" in text for text in texts)
+    lists = {text: _labels(text, bars) for text in sorted(texts)}
     names = sorted({label for labels in lists.values() for label in labels})
     check_spelt_one_way(pa.array(names, pa.string()), "label")
     if any(labels != [text] for text, labels in lists.items()):
@@ -52,14 +53,16 @@ def lists_in(cells: Any) -> dict[str, list[Any]]:
     return {}
 
 
-def _labels(text: str, mark: str) -> list[str]:
+def _labels(text: str, bars: bool) -> list[str]:
     printed = PRINTED.fullmatch(text)
     inner = (printed[1] or "") if printed else text
     if NUMBERS.fullmatch(inner):
         return re.findall(r"\d+", inner)
     if printed:
         return [_unquoted(item.strip()) for item in ITEM.findall(inner) if item.strip() not in MISSING]
-    return [part.strip() for part in re.split(mark, text) if part.strip()]
+    if not bars:  # the semicolon that ends an HTML entity, as in `&amp;`, separates nothing
+        text = re.sub(r"(&#?\w+)?;", lambda m: m[0][:-1] + "|" if html.unescape(m[0]).endswith(";") else m[0], text)
+    return [part.strip() for part in text.split("|") if part.strip()]
 
 
 def _unquoted(item: str) -> str:
