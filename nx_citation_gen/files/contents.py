@@ -15,7 +15,7 @@ from .arrow import contiguous
 from .ids import check_spelt_one_way, integers_if_all
 
 COMMUNITY = "community"
-CHOSEN_TIME = ""  # the key of a table's `time_column` until it is converted; no other column lacks a name
+CHOSEN_TIME = ""  # the name under which a table's `time_column` waits to be converted; no other column has it
 UNDIRECTED = "The file has undirected edges, which are held both ways."
 
 

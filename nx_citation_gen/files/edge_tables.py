@@ -179,7 +179,7 @@ def _check_first_row_is_no_count(contents: Contents) -> None:
 
 
 def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:
-    """As it is where files were joined. Among ids that are words, a name could be one of them."""
+    """Files that were joined repeat their header. Where the ids are words, such a row may be an edge, and is kept."""
     if table.header and table.sample and any(map(has_digit, table.sample[0])):
         repeats = pc.and_(*(pc.equal(cells, table.header[place]) for place, cells in columns.items()))
         if (row := first_row(repeats)) is not None:

@@ -26,7 +26,7 @@ class Row(NamedTuple):
     start: int
     end: int
     text: str
-    gap_below: bool
+    gap_below: bool  # whether an empty line follows
     cells: list[str]  # without quotes, and without the empty ones at the end
 
 
@@ -37,14 +37,14 @@ class Layout:
     comments: list[str]
     sample: list[list[str]]  # the first rows of data, as split
     header: list[str] | None = None
-    guess: tuple[int, str] | None = None  # a header known only by this column's matching this pattern below it
+    guess: tuple[int, str] | None = None  # the column and pattern of `unlike_the_rest`, if that found the header
     passed_over: tuple[str, ...] = ()  # a title or header that was known by its form alone
 
 
 def find_layout(data: bytes, ending: str, header: bool | None, given: Collection[str]) -> Layout:
     """A header is sought by its names, then in the last comments, and then as a first row unlike the rest.
 
-    `given` are the names of columns that the user asked for.
+    `header` is the option of `read_graph`, and `given` are the names of columns that the user asked for.
     """
     head = _head(data)
     separator = _separator([row.text for row in head if row.text[0] not in "#%"] or [row.text for row in head], ending)
@@ -62,7 +62,7 @@ def find_layout(data: bytes, ending: str, header: bool | None, given: Collection
         start = rows[above - 1].end if above else rows[0].start if rows else len(data)
         return Layout(separator, start, comments, sample, names)
 
-    if header is False and not (rows and rows[0].cells[:2] == ["id", "community"]):  # it was meant for the edges
+    if header is False and not (rows and rows[0].cells[:2] == ["id", "community"]):  # our own labels keep theirs
         return layout(0)
     cells = [row.cells for row in rows]
     for place, row in enumerate(rows):
@@ -97,6 +97,7 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def has_numeric_ids(sample: list[list[str]]) -> bool:
+    """If so, a line that starts with `#` or `%` cannot be data."""
     marked = any(cell.startswith(("#", "%")) for row in sample for cell in row[1:2])
     return bool(sample) and not marked and all(is_number(row[0]) or row[0] in ("", *MISSING) for row in sample)
 
@@ -174,7 +175,7 @@ def _is_title(row: Row, below: list[list[str]], separator: str) -> bool:
 
 
 def _is_second_header(rows: list[Row]) -> bool:
-    """Units or types, above nothing but numbers."""
+    """Whether the first row is words, such as units or types, above nothing but numbers."""
     numbers = len(rows) > 2 and all(is_number(cell) for row in rows[1:] for cell in row.cells[:2])
     return numbers and '"' not in rows[0].text and not any(has_digit(cell) or cell in MISSING for cell in rows[0].cells)
 
@@ -188,7 +189,7 @@ def _check_no_header_among(rows: list[Row]) -> None:
 
 
 def _has_row_names(names: list[str], sample: list[list[str]]) -> bool:
-    """R's `write.table` leaves their column out of the header."""
+    """R's `write.table` starts each row with a name, and leaves that column out of the header."""
     all_differ = len({row[0] for row in sample}) == len(sample)
     return all_differ and all(len(row) == len(names) + 1 and row[-1] for row in sample)
 

@@ -75,7 +75,7 @@ def _add_nodes(contents: Contents, path: Path, kind: str, choices: Choices, of_t
 
 
 def _ids_or_names(contents: Contents, ids: Any, header: list[str]) -> Any:
-    """igraph numbers the nodes of a file, and keeps their ids in `name`. Whichever of the two a table's `ids` are."""
+    """igraph numbers the nodes of a file, and keeps their ids in `name`. Returns those that a table's `ids` match."""
     names = [str(name) for name in values_of(whole_if_all(contents.columns.get("name", np.empty(0))))]
     if len(set(names)) == len(contents.ids) > 0:
         listed, own = set(ids.cast(pa.string()).to_pylist()), contents.ids.cast(pa.string()).to_pylist()

@@ -36,7 +36,7 @@ class Table:
     sample: Sequence[list[str]] = ()  # the first rows of a text table
     is_text = False  # so that its cells have no types
     weighted = False  # its form says that a third column holds weights
-    verbatim = False  # we wrote it, so each id is just what it seems
+    verbatim = False  # we wrote it, so no id is a list or another id's misspelling
     spaced = False  # white space separates the columns, so none can be empty
 
     def read(self, positions: Sequence[int], short: str | None = None) -> list[Any]:
@@ -159,13 +159,13 @@ class ParquetTable(Table):
         if not (kind := str(self.types.get(name))).startswith("period"):
             return _decoded(column)
         counts = column.cast(pa.int64())  # of periods since 1970
-        if kind not in PERIODS:  # as text, which is refused as a time
+        if kind not in PERIODS:  # such as quarters, which stay text and are refused as times
             return pc.binary_join_element_wise(kind, counts.cast(pa.string()), " ")
         return pa.chunked_array([counts.fill_null(-(2**63)).to_numpy().astype(f"M8[{PERIODS[kind]}]").astype("M8[s]")])
 
 
 def _confirm_header(header: list[str], columns: dict[int, Any], place: int, pattern: str) -> None:
-    """The first rows suggested it, by matching the pattern in this column. All the others must bear that out."""
+    """The header was guessed because the first rows match the pattern in this column. All the rows must do so."""
     names_are_ids = any(pc.any(pc.is_in(columns[end], pa.array(header[:2]))).as_py() for end in (0, 1))
     if names_are_ids or not all_match(columns[place], pattern):
         raise unclear_header(header)

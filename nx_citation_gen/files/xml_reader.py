@@ -42,8 +42,7 @@ class XmlReader:
 
     def read(self, data: bytes) -> Contents:
         parser = self.parser
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.buffer_text, parser.CharacterDataHandler = True, self.text.append
+        parser.buffer_text, parser.StartElementHandler, parser.EndElementHandler = True, self._start, self._end
         parser.EntityDeclHandler = lambda *_: self.fail("it declares XML entities, which can expand without limit")
         try:
             parser.Parse(data, True)
@@ -80,8 +79,6 @@ class XmlReader:
         if ":" in name:
             name = name.rpartition(":")[2]
         self.open.append((name, attributes))
-        if name in ("data", "default", "node", "edge"):
-            self.text.clear()
         if len(self.open) > MOST_NESTING:
             self.fail(f"elements are nested more than {MOST_NESTING} deep")
         if name == "edge" and self.undirected:
@@ -90,7 +87,8 @@ class XmlReader:
                 self.fail("an edge lacks an id")
             found.sources.append(source)
             found.targets.append(target)
-            found.undirected.append(self._is_undirected(attributes.get(self.edge_direction)))
+            own = attributes.get(self.edge_direction)
+            found.undirected.append(self.undirected[-1] if own is None else self._is_undirected(own))
             if "weight" in attributes:
                 self.row_of("edge")["weight"] = self.converted(attributes["weight"], "double")
         elif len(self.open) == 1 and name != self.root:
@@ -101,11 +99,15 @@ class XmlReader:
             self.nodes.append({})
             self.found.ids.append(attributes["id"])
             self.found.rows.append(self.nodes[-1])
+        elif name in ("data", "default"):  # no other element's text is needed
+            self.text.clear()
+            self.parser.CharacterDataHandler = self.text.append
         elif name == "graph":
             self.graphs += not self.undirected
             if self.graphs > 1:
                 self.fail("a second graph starts; save each in a file of its own")
-            self.undirected.append(self._is_undirected(attributes.get(self.graph_direction)))
+            around = "directed" if self.undirected[-1:] == [False] else "undirected"
+            self.undirected.append(self._is_undirected(attributes.get(self.graph_direction, around)))
 
     def _end(self, _: str) -> None:
         name, attributes = self.open.pop()
@@ -113,11 +115,10 @@ class XmlReader:
             self.take(name, attributes, *self.open[-1])
             if name in ("node", "graph"):
                 (self.nodes if name == "node" else self.undirected).pop()
+            elif name in ("data", "default"):
+                self.parser.CharacterDataHandler = None
 
-    def _is_undirected(self, direction: str | None) -> bool:
-        """Without a direction of its own, an edge or graph has that of the graph around it."""
-        if direction is None:
-            return not self.undirected or self.undirected[-1]
+    def _is_undirected(self, direction: str) -> bool:
         if direction.lower() not in IS_DIRECTED:
             self.fail(f"{direction[:60]!r} is no direction")
         return not IS_DIRECTED[direction.lower()]

@@ -156,11 +156,10 @@ class Truth:
         further = None if self.further is None else np.stack([self.further[0], number[self.further[1]]])
         return replace(self, community=number[self.community], labels=labels, further=further)
 
-    def with_level(self, parents: Array, labels: tuple[Any, ...] | None = None) -> Truth:
+    def with_level(self, parents: Array) -> Truth:
         """With one more level, at which each community `c` of the coarsest so far is in the group ``parents[c]``."""
         below = self.levels[-1]
-        if labels is None and below.labels is not None and below.unlabelled.any():
-            labels = tuple(range(max(parents) + 1))
+        labels = tuple(range(max(parents) + 1)) if below.labels is not None and below.unlabelled.any() else None
         level = below.renumbered(np.asarray(parents), labels)
         if level.further is not None:  # a node may now be in one group twice
             pairs = level.further[:, level.further[1] != level.community[level.further[0]]]
