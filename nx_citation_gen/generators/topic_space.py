@@ -44,6 +44,7 @@ def topic_space_graph(
     mu_weight: float | None = None,
     beta: float = 1.5,
     copy_tries: int = 8,
+    ring: Sequence[int] | None = None,
     label_sets: Any = None,
 ) -> nx.Graph:
     """Returns a citation network with triangles, heavy tails, ageing, and subjects within its communities.
@@ -109,6 +110,8 @@ def topic_space_graph(
         With weights, a node's strength is its degree to this power.
     copy_tries : int, default 8
         How often a paper tries to copy a reference before it finds one instead. More gives more triangles.
+    ring : sequence of ints, optional
+        The communities in the order of their arcs. By default it is 0, 1, ... With `levels`, the groups set it.
     label_sets : optional
         From :meth:`TopicSpace.fit`, if the graph had overlap, outliers or levels: the real labels that each
         community of `p` stands for.

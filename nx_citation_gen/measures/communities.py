@@ -7,7 +7,7 @@ import numpy as np
 from ..basics.parameters import Array
 from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
-from ..truth.contingency import Contingency
+from ..truth.contingency import contingency
 from ..truth.mixing import leaving_edges
 from ..truth.scores import SCORES
 from ..truth.truth import Truth
@@ -77,15 +77,8 @@ def mixing_by_level(g: CitationGraph) -> Array:
 
 
 def first_label_score(score: str, truth: Truth, found: Array) -> float:
-    """How well a partition agrees with the nodes' first labels. Outliers are left out.
-
-    A fit asks hundreds of times, so the table is counted here without the sparse matrices that a cover needs.
-    """
-    placed = truth.community >= 0
-    true, found = (((np.bincount(side) > 0).cumsum() - 1)[side] for side in (truth.community[placed], found[placed]))
-    cells, shared = np.unique(true << 32 | found, return_counts=True)
-    sizes = np.bincount(true), np.bincount(found)
-    return SCORES[score](Contingency(Truth(true), Truth(found), *sizes, cells >> 32, cells & 0xFFFFFFFF, shared))
+    """How well a partition agrees with the nodes' first labels. Outliers are left out."""
+    return SCORES[score](contingency(Truth(truth.community), Truth(found.copy())))
 
 
 def _ratio(numerator: float, denominator: float) -> float:

@@ -90,7 +90,7 @@ class Aims:
             labels = f"level {number}" if g.truth.coarser else "the labels"
             for resolution, (found, _) in partitions.items() if len(real.names) > 1 else ():
                 agreement = first_label_score("nmi", level, found)
-                aims.append(Aim(f"NMI of Leiden and {labels} at resolution {resolution}", agreement, 0.007, slack=5))
+                aims.append(Aim(f"NMI of Leiden and {labels} at resolution {resolution}", agreement, 0.005, slack=7))
         if "time" in self.real.node_data:
             aims.append(Aim(AGE, self._mean_age(g), AGE_TOLERANCE / 8, 1e-100, slack=8))
         return [aim._replace(value=float(aim.value) if np.isfinite(aim.value) else 0.0) for aim in aims]

@@ -11,7 +11,7 @@ from ..graph.citation_graph import CitationGraph
 from ..graph.counts import leaving_references
 from ..measures.degrees import ks_distance
 from ..model.fitting.age_match import NEAR_ENOUGH, ageing_factor
-from ..model.fitting.flows import counted_flows
+from ..model.fitting.flows import counted_flows, tour
 from ..model.fitting.label_sets import blocks_of
 from ..model.fitting.observed import observe
 from ..model.fitting.replicas import Replicas
@@ -61,10 +61,10 @@ def _even(start: float, low: float, high: float, steps_per_unit: float) -> Range
 SEARCHED = {
     "width": Range(0.5, 0.01, 2000, 1, 0.2),
     "tail": _even(1, 0, 4, 2.5),
-    "copying": _even(0.75, 0, 1, 5),
+    "copying": _even(0.85, 0, 1, 5),
     "ageing": Range(1.5, 0, 10_000, 1.7, 1),
     "fitness": _even(2, 0, 5, 1.5),
-    "stray": _even(0.6, 0, 1, 5),
+    "stray": _even(0.5, 0, 1, 5),
     "length_by_time": _even(0, -2, 3, 2.5),
     "length_by_place": _even(0.8, 0, 4, 2),
     "length_by_appeal": _even(0, -2, 3, 2.5),
@@ -162,13 +162,14 @@ def _counted(g: CitationGraph) -> dict[str, Any]:
     if not g.truth.plain:
         block, label_sets = blocks_of(g)
         g = g.unchecked_copy(truth=Truth(block))
-        return _counted(g) | {"mu": None, "flows": counted_flows(g), "label_sets": label_sets}
+        return _counted(g) | {"mu": None, "flows": counted_flows(g), "ring": None, "label_sets": label_sets}
     sizes, length, matrix = np.bincount(g.community), g.out_degree(), g.to_scipy()
     return {
         "p": sizes / len(g),
         "m": np.bincount(g.community, length) / sizes,
         "mu": np.bincount(g.community, leaving_references(g)) / np.bincount(g.community, length).clip(min=1),
         "flows": counted_flows(g) if len(sizes) > 1 else None,
+        "ring": np.argsort(tour(g, g.community)) if len(sizes) > 3 else None,  # three are neighbours in any order
         "lengths": np.bincount(length),
         "reciprocity": matrix.multiply(matrix.T).nnz / matrix.nnz,
     }

@@ -21,7 +21,8 @@ def grow_edges(model: Parameters, community: Array, sizes: Array, key: int) -> E
     N, m, mu = len(community), model.each("m"), model.leaving_share
     routes = make_routes(model.flows, community, sizes)
     hierarchy = make_hierarchy(model._planting, model._demand, sizes) if model.levels and model._demand else None
-    place, arc = places(model.stray * mu, routes, hierarchy, branch(key, 0))
+    ring = np.arange(len(sizes)) if model.ring is None else np.array(model.ring)
+    place, arc = places(model.stray * mu, ring, routes, hierarchy, branch(key, 0))
     level = appeal_levels(N, branch(key, 1))
     appeal = appeal_at(level, model.fitness)
     budget = make_budget(

@@ -18,12 +18,12 @@ STRAYS_SPAN = 0.25  # of an arc: one community's strays keep together, as the su
 STRETCHES = (8, 32, 128, 512)  # papers: the scales on which neighbours' out-degrees are alike
 
 
-def places(straying: Array, routes: Routes, hierarchy: Hierarchy | None, key: int) -> tuple[Array, Array]:
+def places(straying: Array, ring: Array, routes: Routes, hierarchy: Hierarchy | None, key: int) -> tuple[Array, Array]:
     """Each paper's place, and where each arc starts and ends. Arcs are as long as they have papers."""
     N = len(routes.community)
     lies_in, residents, place = np.empty(N, np.int32), np.zeros(len(straying), np.int64), np.empty(N)
     _choose_arcs.over(0, N, branch(key, 0), straying, routes, hierarchy, lies_in, residents, work=N / 3)
-    order, arc = slice(None) if hierarchy is None else hierarchy.order, np.empty((len(residents), 2))
+    order, arc = ring if hierarchy is None else hierarchy.order, np.empty((len(residents), 2))
     bounds = row_bounds(residents[order]) / max(N, 1)
     arc[order, 0], arc[order, 1] = bounds[:-1], bounds[1:]
     _place.over(0, N, branch(key, 1), routes.community, lies_in, arc, place, work=N / 4)

@@ -58,6 +58,7 @@ class Parameters(Fittable):
     length_by_place: float = parameter("How far neighbours on the ring have lists of like length.", 0.0)
     length_by_appeal: float = parameter("How far appealing papers have the longer lists.", 0.0)
     copy_tries: int = keyword("How often a paper tries to copy a reference before it finds one instead.", 8)
+    ring: Any = keyword("The communities in the order of their arcs on the ring.", None)
     label_sets: Any = keyword("From a fit: the real labels that each of the model's communities stands for.", None)
 
     def check_parameters(self) -> None:
@@ -67,6 +68,11 @@ class Parameters(Fittable):
         self.keep(m=per_community("m", self.m, count, up_to(LARGEST)))
         self.keep(**{name: number(name, getattr(self, name), rule) for name, rule in RULES.items()})
         self.keep(copy_tries=whole_number("copy_tries", self.copy_tries, 1, MOST_COPY_TRIES))
+        if self.ring is not None:
+            ring = numbers_of("ring", self.ring, up_to(count - 1))
+            if not np.array_equal(np.sort(ring), np.arange(count)):
+                refuse("ring", f"each of the numbers from 0 to {count - 1} once", self.ring)
+            self.keep(ring=tuple(ring.astype(int).tolist()))
         if self.mu is not None:
             self.keep(mu=per_community("mu", self.mu, count, SHARE))
         elif self.flows is None and count > 1:

@@ -1,4 +1,4 @@
-"""Count the references between communities."""
+"""Count the references between communities, and order the communities by them."""
 
 import numpy as np
 
@@ -44,3 +44,20 @@ def _count_pairs(start: int, stop: int, indptr: Int64s, indices: Int32s, communi
     for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             table[community[node], community[indices[edge]]] += 1
+
+
+def tour(g: CitationGraph, group: Array) -> Array:
+    """Each group's place in a walk round the tree of the strongest ties, which keeps related groups together."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+
+    count, ends = int(group.max()) + 1, (group[g.sources()], group[g.indices])
+    volume = np.bincount(np.concatenate(ends), minlength=count)
+    links = coo_array((np.ones(g.number_of_edges()), ends), shape=(count, count))
+    links = (links + links.T).tocoo()
+    distance = np.sqrt(volume[links.row] * 1.0 * volume[links.col]) / links.data
+    # An extra group, far from all the others, joins those that no edge joins.
+    distance = np.append(distance, np.full(count, 2.0 * volume.sum()))
+    pairs = np.append(links.row, np.full(count, count)), np.append(links.col, np.arange(count))
+    ties = coo_array((distance, tuple(end.astype(np.int32) for end in pairs)), shape=(count + 1, count + 1))
+    return np.argsort(depth_first_order(minimum_spanning_tree(ties), count, False, False)[1:])

@@ -12,6 +12,7 @@ from ...basics.parameters import Array, refuse, whole_number
 from ...graph.citation_graph import CitationGraph
 from ...truth.mixing import leaving_edges
 from ...truth.truth import Truth
+from .flows import tour
 
 
 class LabelSets:
@@ -77,7 +78,7 @@ def blocks_of(g: CitationGraph) -> tuple[Array, LabelSets]:
     block = np.array([numbers.setdefault(own, len(numbers)) for own in zip(*sets, strict=True)], np.int32)
     first = np.unique(block, return_index=True)[1]
     # By the first label at the coarsest level, then at each finer one, and last by the other labels.
-    places = [_tour(g, group)[group[first]] for group in (block, *(level.community + 1 for level in g.truth.levels))]
+    places = [tour(g, group)[group[first]] for group in (block, *(level.community + 1 for level in g.truth.levels))]
     order = np.lexsort(places)
     levels = [
         {"names": level.names, "sets": [own[node] for node in first[order].tolist()]}
@@ -93,23 +94,6 @@ def _sets_by_node(level: Truth) -> list[tuple[int, ...] | None]:
         None if unknown else (*listed[start:end][:1], *sorted(listed[start + 1 : end]))
         for start, end, unknown in zip(bounds, bounds[1:], level.unlabelled.tolist(), strict=False)
     ]
-
-
-def _tour(g: CitationGraph, group: Array) -> Array:
-    """Each group's place in a walk round the tree of the strongest ties, which keeps related groups together."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
-
-    count, ends = int(group.max()) + 1, (group[g.sources()], group[g.indices])
-    volume = np.bincount(np.concatenate(ends), minlength=count)
-    links = coo_array((np.ones(g.number_of_edges()), ends), shape=(count, count))
-    links = (links + links.T).tocoo()
-    distance = np.sqrt(volume[links.row] * 1.0 * volume[links.col]) / links.data
-    # An extra group, far from all the others, joins those that no edge joins.
-    distance = np.append(distance, np.full(count, 2.0 * volume.sum()))
-    pairs = np.append(links.row, np.full(count, count)), np.append(links.col, np.arange(count))
-    ties = coo_array((distance, tuple(end.astype(np.int32) for end in pairs)), shape=(count + 1, count + 1))
-    return np.argsort(depth_first_order(minimum_spanning_tree(ties), count, False, False)[1:])
 
 
 def edge_kinds(truth: Truth, sources: Array, targets: Array) -> Array:
