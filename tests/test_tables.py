@@ -434,3 +434,20 @@ def test_a_data_frame_has_its_columns_found_as_a_file_does():
     g = as_citation_graph(pandas.DataFrame({"pmid": [2, 3], "cited_by": [[1, 3], [1]]}))
     assert contents(g)[2] == EDGES
     assert as_citation_graph(pandas.DataFrame({"To": [1], "From": [2], "Weight": [5]})).edge_data["weight"] == [5]
+
+
+def test_a_header_of_ordinary_words_is_not_taken_for_an_edge(tmp_path):
+    edges = "Roe,Griswold\nCasey,Roe\nDobbs,Roe\n"
+    (path := tmp_path / "cases.csv").write_text("Plaintiff,Precedent\n" + edges)
+    with pytest.raises(ncg.ParameterError, match="may be a header or data"):
+        ncg.read_graph(path)
+    assert [ncg.read_graph(path, header=header).number_of_edges() for header in (True, False)] == [3, 4]
+    path.write_text(edges + "Miranda,Escobedo\n")
+    assert ncg.read_graph(path).number_of_edges() == 4
+
+
+def test_years_with_decimals_are_no_weights(tmp_path):
+    (path := tmp_path / "edges.txt").write_text("1 0 2001.5\n2 0 2002.25\n2 1 2002\n")
+    g = ncg.read_graph(path)
+    assert not g.edge_data
+    assert "left out" in g.notes[0]

@@ -14,6 +14,7 @@ from .arrow import first_row
 from .chosen_columns import set_weights
 from .column_names import SETTLE, WEIGHT, edge_columns, first_of, names_both_ends, plain
 from .contents import CHOSEN_TIME, UNDIRECTED, Choices, Contents
+from .headers import unclear_header
 from .ids import check_spelt_one_way, numbered
 from .names import ending, labels_beside
 from .reference_lists import read_lists
@@ -29,8 +30,10 @@ SAYS_BIPARTITE = re.compile(r"%\s*bip\b|[#%\s]*(?:(?:un)?directed )?bipartite\b"
 KONECT = re.compile(r"%\s*a?sym\b")
 UNDIRECTED_KINDS = ("undirected", "mutual", "false")  # in Gephi's column `Type`, or in one called `directed`
 WHOLE = re.compile(r"-?\d+(\.0)?")
+YEAR = re.compile(r"(1[4-9]|2[01])\d\d(\.\d*)?")
 USUAL_COLUMNS = 4  # two ids, a weight and a time
 MOST_UNNAMED_COLUMNS = 10
+FEW_ALONE = 0.25  # of the edges
 
 
 def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
@@ -56,6 +59,7 @@ def read_edges(table: Table, path: Path, choices: Choices) -> Contents:
             _check_ends_are_alike(table, contents, citing, cited)
         if not (named or table.header) and choices.header is None:
             _check_first_row_is_no_count(contents)
+            _check_first_row_is_no_header(contents, table)
         if not named and (choices.reverse or ending(path) == ".cites"):  # LINQS lists the cited first
             contents.turn()
         _add_columns(contents, table, cells, further, choices)
@@ -111,8 +115,10 @@ def _ends(table: Table, ending: str, columns: Any, surely_edges: bool) -> tuple[
 def _further_columns(table: Table, ends: tuple[int, int], chosen: str | int | None) -> dict[str, int]:
     """The weights; and in a table of the form that we and NetworkX write, all the other columns too."""
     header = table.header or []
-    decimals = table.width == 3 and any(is_number(row[2]) and "." in row[2] for row in table.sample if row[2:])
-    third = 2 if table.width > 2 and (table.weighted or decimals) else None  # whole numbers may as well be times
+    numbers = [row[2] for row in table.sample if row[2:] and is_number(row[2])] if table.width == 3 else []
+    years = all(YEAR.fullmatch(number) for number in numbers)
+    decimals = any("." in number for number in numbers) and not years  # whole numbers too may as well be times
+    third = 2 if table.width > 2 and (table.weighted or decimals) else None
     weight = table.find(chosen) if chosen is not None else first_of(WEIGHT, header) if header else third
     if chosen is not None and weight in ends:
         raise ParameterError(f"the column {chosen!r} holds ids, not weights")
@@ -176,6 +182,15 @@ def _check_first_row_is_no_count(contents: Contents) -> None:
             f"its first row, {ids[sources[0]]} {ids[targets[0]]}, may count the nodes and edges; "
             "give header=True if it does, and header=False if it is an edge"
         )
+
+
+def _check_first_row_is_no_header(contents: Contents, table: Table) -> None:
+    """Among ids that are words, a header looks like an edge. But it touches no other edge, as few real ones do."""
+    if table.sample and not any(map(has_digit, table.sample[0])):
+        degree = np.bincount(np.append(contents.sources, contents.targets))
+        alone = (degree[contents.sources] == 1) & (degree[contents.targets] == 1)
+        if alone[0] and alone.mean() <= FEW_ALONE:
+            raise unclear_header(table.sample[0])
 
 
 def _check_header_is_not_repeated(table: Table, columns: dict[int, Any]) -> None:
