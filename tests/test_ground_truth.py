@@ -276,3 +276,10 @@ def test_what_cannot_use_them_says_so():
         assert "first labels" in " ".join(result.notes)
     with pytest.warns(UserWarning, match="not the graph's overlap and outliers and levels and weights"):
         ncg.matched_sbm(g, 1)
+
+
+def test_a_baseline_of_a_cover_has_the_covers_mixing():
+    g = ncg.TopicSpace(4, 5, 0.2, overlap=0.3).sample(4000, seed=1)
+    with pytest.warns(UserWarning, match="overlap"):
+        sbm = ncg.matched_sbm(g, 1)
+    assert ncg.mixing(sbm) == pytest.approx(0.2, abs=4 * (0.2 * 0.8 / 20_000) ** 0.5)

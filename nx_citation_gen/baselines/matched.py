@@ -15,6 +15,7 @@ from ..graph.selection import select
 from ..measures.detector_input import each_edge_once
 from ..measures.igraph_random import seeded
 from ..native.stream import key_from
+from ..truth.mixing import leaving_edges
 from ..truth.truth import NO_COMMUNITY
 from .networkit_lfr import lfr_graph, lfr_sizes
 
@@ -143,11 +144,11 @@ def _outline(G: Any) -> _Outline:
     g = as_citation_graph(G, directed=False)
     if g.extras:
         ignored = " and ".join(g.extras)
-        warnings.warn(f"only first communities and plain edges are matched, not the graph's {ignored}", stacklevel=3)
+        warnings.warn(f"only the sizes, mean degree and mixing are matched, not the graph's {ignored}", stacklevel=3)
     g = each_edge_once(g.unchecked_copy(edge_data={}), directed=False)
     ends = np.array([g.sources(), g.indices])
-    one, other = g.community[ends[:, (ends[0] != ends[1]) & (g.community[ends] != NO_COMMUNITY).all(axis=0)]]
-    if not len(one):
+    counted = (ends[0] != ends[1]) & (g.community[ends] != NO_COMMUNITY).all(axis=0)
+    if not len(leaving := leaving_edges(g.truth, g.indptr, g.indices)[counted]):
         raise ParameterError("the graph has no edge between two nodes with a 'community', so there is nothing to match")
     sizes = np.bincount(g.community[g.community != NO_COMMUNITY]).astype(np.int64)
-    return _Outline(sizes[sizes > 0], 2 * len(one) / sizes.sum(), float(np.mean(one != other)))
+    return _Outline(sizes[sizes > 0], 2 * len(leaving) / sizes.sum(), float(leaving.mean()))
