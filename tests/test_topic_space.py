@@ -346,3 +346,11 @@ def test_bad_parameters(monkeypatch, change, message):
     monkeypatch.setattr(memory, "available", lambda: 4 * 2**30)
     with pytest.raises(ncg.ParameterError, match=message):
         nx.topic_space_graph(**{"N": 100, "p": 2, "m": 3, "mu": 0.2} | change)
+
+
+def test_ring_gives_the_order_of_the_arcs():
+    g = TopicSpace(4, 3, 0.2, stray=0, ring=[2, 0, 3, 1]).sample(400, 1, latent=True)
+    assert list(dict.fromkeys(g.community[np.argsort(g.node_data["place"])])) == [2, 0, 3, 1]
+    for ring in [0, 1, 2], [0, 1, 1, 3], [0, 1, 2, 4], [0, 1, 2.5, 3]:
+        with pytest.raises(ncg.ParameterError, match="ring"):
+            TopicSpace(4, 3, 0.2, ring=ring)

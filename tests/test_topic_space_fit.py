@@ -117,3 +117,9 @@ def test_leiden_on_arrays_reports_its_modularity_and_nears_the_best(G):
     parts = ncg.partition(G, dict(enumerate(found)))
     assert modularity == pytest.approx(nx.community.modularity(G, parts, weight=None))
     assert modularity > {34: 0.4198, 72: 0.8542}[len(G)] - 0.02
+
+
+def test_communities_that_cite_each_other_become_neighbours_on_the_ring():
+    flows = np.ones((6, 6)) + 30 * np.roll(np.eye(6), 3, axis=1)
+    ring = ncg.TopicSpace.fit(ncg.TopicSpace(6, 3, 0.3, flows=flows).sample(600, 1)).model.ring
+    assert [(ring.index(one) - ring.index(one + 3)) % 6 in (1, 5) for one in range(3)] == [True] * 3

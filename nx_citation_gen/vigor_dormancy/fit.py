@@ -31,7 +31,7 @@ class VigorDormancyFit(Fit):
         return self.model.with_parameters(m=[m], m0=[max(m + 1, round(N - edges / m))])
 
     def _shared_parameters(self) -> list[str]:
-        return []
+        return ["The model has one field, so the fit uses no labels."]
 
     def _counted_intervals(self, level: float) -> dict[str, Array]:
         """The interval of the mean out-degree, through the formulas for m and m0."""

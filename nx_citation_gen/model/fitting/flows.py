@@ -1,5 +1,6 @@
 """Count the references between communities, and order the communities by them."""
 
+import networkx as nx
 import numpy as np
 
 from ...basics.parameters import Array
@@ -49,15 +50,14 @@ def _count_pairs(start: int, stop: int, indptr: Int64s, indices: Int32s, communi
 def tour(g: CitationGraph, group: Array) -> Array:
     """Each group's place in a walk round the tree of the strongest ties, which keeps related groups together."""
     from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+    from scipy.sparse.csgraph import minimum_spanning_tree
 
     count, ends = int(group.max()) + 1, (group[g.sources()], group[g.indices])
     volume = np.bincount(np.concatenate(ends), minlength=count)
     links = coo_array((np.ones(g.number_of_edges()), ends), shape=(count, count))
     links = (links + links.T).tocoo()
     distance = np.sqrt(volume[links.row] * 1.0 * volume[links.col]) / links.data
-    # An extra group, far from all the others, joins those that no edge joins.
-    distance = np.append(distance, np.full(count, 2.0 * volume.sum()))
-    pairs = np.append(links.row, np.full(count, count)), np.append(links.col, np.arange(count))
-    ties = coo_array((distance, tuple(end.astype(np.int32) for end in pairs)), shape=(count + 1, count + 1))
-    return np.argsort(depth_first_order(minimum_spanning_tree(ties), count, False, False)[1:])
+    tree = minimum_spanning_tree(coo_array((distance, (links.row, links.col)), shape=links.shape)).tocoo()
+    walk, order = nx.empty_graph(count), np.argsort(tree.data, kind="stable")  # it takes the strongest tie first
+    walk.add_edges_from(zip(tree.row[order].tolist(), tree.col[order].tolist(), strict=True))
+    return np.argsort(list(nx.dfs_preorder_nodes(walk)))
