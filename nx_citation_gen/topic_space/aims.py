@@ -59,7 +59,7 @@ class Aims:
         well_linked = clustering[u.degree() >= min(self.well_linked, u.degree().max())]
         aims = [
             Aim("Gini index of in-degrees", gini(degree), 0.015),
-            *(Aim(f"share of nodes {_cited_at_most(k)}", np.mean(degree <= k), 0.015) for k in self.degrees),
+            *(Aim(f"share of nodes {_cited_at_most(k)}", np.mean(degree <= k), 0.009, slack=5) for k in self.degrees),
             Aim(
                 "in-degree of a typical cited node",
                 np.expm1((degree * np.log1p(degree)).sum() / max(degree.sum(), 1)),
@@ -70,7 +70,7 @@ class Aims:
             Aim("correlation of in- and out-degree", _correlation(np.log1p(degree), np.log1p(length)), 0.06),
             Aim("assortativity of in-degrees", assortativity(links, degree), 0.04),
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
-            Aim("transitivity", transitivity(u, closed), 0.04, 0.001),
+            Aim("transitivity", transitivity(u, closed), 0.02, 0.001, slack=6),
             Aim("mean local clustering", clustering.mean(), 0.08, 0.002),
             Aim("mean local clustering of well-linked nodes", well_linked.mean(), 0.025, 0.001, slack=6),
             Aim("spread of their local clustering", well_linked.std(), 0.04, 0.001, slack=6),
