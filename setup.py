@@ -1,6 +1,7 @@
 """Add the library of kernels to the build. The metadata is in setup.cfg."""
 
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,11 @@ class BuildKernels(Command):
 
 class Build(build):
     sub_commands = [*build.sub_commands, ("build_kernels", None)]  # noqa: RUF012
+
+    def run(self) -> None:
+        # setuptools would put an earlier build's modules in the wheel, even those that have since been deleted.
+        shutil.rmtree(Path(self.build_lib, "nx_citation_gen"), ignore_errors=True)
+        super().run()
 
 
 class PlatformSpecific(Distribution):
