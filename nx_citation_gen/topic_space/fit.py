@@ -101,7 +101,8 @@ def fit(model_class: type[Parameters], G: Any, community: Any, time: Any, seed: 
     real = [same[0]._replace(value=float(np.mean([aim.value for aim in same]))) for same in measured(lambda _: g)]
     work = 12 * (small * (1 + g.number_of_edges() / len(g)) + flow_work)
     rounds = int(np.clip(SEARCH_WORK / work, FEWEST_ROUNDS, MOST_ROUNDS))
-    full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, 2 * rounds)), rounds + 1))).astype(int)
+    most_checks = np.clip(affordable / 4, 2 * rounds, 6 * rounds)  # small graphs scatter more, and cost less
+    full_runs = np.diff(np.floor(np.linspace(0, int(np.clip(affordable, 3, most_checks)), rounds + 1))).astype(int)
     start, *bounds = np.array([[axis.position(value) for value in axis[:3]] for axis in searched.values()]).T
     ageing = list(searched).index("ageing")
     start[ageing] = searched["ageing"].position(
