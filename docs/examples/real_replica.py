@@ -8,7 +8,7 @@ topic-space replica, and of a degree-corrected SBM, each laid out by the same fo
 .. image:: /_static/replica.png
    :alt: Cora, a replica, and a degree-corrected SBM
 
-Single replicas vary. With the seeds 0 to 19, their transitivity runs from 0.06 to 0.12, and its mean is 0.10.
+Single replicas vary. With the seeds 0 to 19, their transitivity runs from 0.07 to 0.13, and its mean is 0.10.
 """
 
 # sphinx_gallery_thumbnail_path = "_static/replica.png"
