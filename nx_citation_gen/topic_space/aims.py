@@ -21,6 +21,7 @@ from ..model.fitting.quality import AGE, AGE_TOLERANCE
 from ..native.draws import shuffled
 
 RESOLUTIONS = {0.3: 0.015, 1: 0.004, 10: 0.015}  # of Leiden, each with the tolerance of its modularity
+MANY_TRIANGLES = 10_000
 
 
 class Aim(NamedTuple):
@@ -47,7 +48,10 @@ class Aims:
         self.real, self.lengths = real, np.bincount(real.out_degree()).cumsum() / len(real)
         self.has_isolated = not (real.in_degree() + real.out_degree()).all()
         self.degrees = np.union1d(np.quantile(real.in_degree(), [0.55, 0.8], method="lower"), [0, 1])
-        self.well_linked = max(np.median(undirected(real).degree()), 4)  # with less, clustering is mostly chance
+        u = undirected(real)
+        self.well_linked = max(np.median(u.degree()), 4)  # with less, clustering is mostly chance
+        # With few triangles, one clique can move the cores and the clustering, so those aims give way to the others.
+        self.leeway = max(1.0, float(np.sqrt(MANY_TRIANGLES / (triangles(u).sum() / 3 + 1))))
         self.resolutions = list(RESOLUTIONS) if len(real.truth.names) > 1 else [1]
 
     def of(self, g: CitationGraph, key: int) -> list[Aim]:
@@ -72,10 +76,10 @@ class Aims:
             Aim("assortativity of out-degrees", assortativity(links, length), 0.04),
             Aim("transitivity", transitivity(u, closed), 0.02, 0.001, slack=6),
             Aim("mean local clustering", clustering.mean(), 0.08, 0.002),
-            Aim("mean local clustering of well-linked nodes", well_linked.mean(), 0.025, 0.001, slack=6),
-            Aim("spread of their local clustering", well_linked.std(), 0.04, 0.001, slack=6),
-            Aim("mean core number", core.mean(), 0.01, 0.01, slack=6),
-            Aim("spread of the core numbers", core.std(), 0.025, 0.01, slack=6),
+            Aim("mean local clustering of well-linked nodes", well_linked.mean(), 0.025 * self.leeway, 0.001, slack=6),
+            Aim("spread of their local clustering", well_linked.std(), 0.04 * self.leeway, 0.001, slack=6),
+            Aim("mean core number", core.mean(), 0.01 * self.leeway, 0.01, slack=6),
+            Aim("spread of the core numbers", core.std(), 0.025 * self.leeway, 0.01, slack=6),
             *(
                 Aim(f"modularity that Leiden finds at resolution {resolution}", found, RESOLUTIONS[resolution], slack=4)
                 for resolution, (_, found) in partitions.items()
