@@ -30,10 +30,8 @@ def locked(output: PathLike) -> Iterator[Path]:
     lock: filelock.BaseFileLock = filelock.FileLock(path.with_name(f".{path.name}.lock"))
     try:
         _acquire(lock, f"another sweep is writing to {output}; wait for it, or choose another file")
-    except (
-        OSError,
-        NotImplementedError,
-    ):  # some clusters' file systems have no locks, and there a marker file has to serve
+    except (OSError, NotImplementedError):
+        # Some clusters' file systems have no locks, and there a marker file has to serve.
         with suppress(OSError):
             os.unlink(lock.lock_file)
         lock = filelock.SoftFileLock(path.with_name(f".{path.name}.in-use"))

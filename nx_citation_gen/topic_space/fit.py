@@ -160,17 +160,21 @@ def _matching_ages(
 
 
 def _counted(g: CitationGraph) -> dict[str, Any]:
-    if not g.truth.plain:
-        block, label_sets = blocks_of(g)
-        g = g.unchecked_copy(truth=Truth(block))
-        return _counted(g) | {"mu": None, "flows": counted_flows(g), "ring": None, "label_sets": label_sets}
+    if g.truth.plain:
+        count = len(g.truth.names)
+        ring = np.argsort(tour(g, g.community)) if count > 3 else None  # three are neighbours in any order
+        return _counted_in_partition(g) | {"flows": counted_flows(g) if count > 1 else None, "ring": ring}
+    block, label_sets = blocks_of(g)  # already numbered in the order of the ring
+    g = g.unchecked_copy(truth=Truth(block))
+    return _counted_in_partition(g) | {"mu": None, "flows": counted_flows(g), "label_sets": label_sets}
+
+
+def _counted_in_partition(g: CitationGraph) -> dict[str, Any]:
     sizes, length, matrix = np.bincount(g.community), g.out_degree(), g.to_scipy()
     return {
         "p": sizes / len(g),
         "m": np.bincount(g.community, length) / sizes,
         "mu": np.bincount(g.community, leaving_references(g)) / np.bincount(g.community, length).clip(min=1),
-        "flows": counted_flows(g) if len(sizes) > 1 else None,
-        "ring": np.argsort(tour(g, g.community)) if len(sizes) > 3 else None,  # three are neighbours in any order
         "lengths": np.bincount(length),
         "reciprocity": matrix.multiply(matrix.T).nnz / matrix.nnz,
     }
